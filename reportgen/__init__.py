@@ -1,0 +1,19 @@
+"""Runs a support-vector-machine study and typesets it as a lab report."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reportgen.svm.estimator import SMOClassifier
+
+__version__ = "1.0.0"
+__all__ = ["SMOClassifier"]
+
+_HOMES = {"SMOClassifier": "svm.estimator"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `reportgen --help` does not wait for scikit-learn.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'reportgen' has no attribute {name!r}")
+    return getattr(import_module(f"reportgen.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Turns built-in names, files and data frames into datasets."""

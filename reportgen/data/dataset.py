@@ -1,0 +1,50 @@
+"""A table ready for study, and the record of how it was read."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.spec import Record
+
+
+class Feature(Record):
+    name: str
+    categories: tuple[str, ...] = ()  # empty for a numeric feature
+
+
+class DroppedColumn(Record):
+    column: str | int  # the header name, or the position where there is none
+    reason: Literal["requested", "counter", "identifier", "free_text", "date", "empty", "constant"]
+
+
+class DroppedRows(Record):
+    reason: Literal["no_label", "single_row_class", "not_sampled"]
+    count: int
+    rows: tuple[int, ...] = ()  # the first few, numbered as in the user's file
+    classes: tuple[str, ...] = ()
+
+
+class Origin(Record):
+    """Where a dataset came from, and every decision taken in reading it."""
+
+    kind: Literal["builtin", "file", "frame"]
+    source: str  # the built-in name, or the file's name without its folders
+    sha256: str  # of the file's bytes; otherwise of the values
+    target: str | int | None  # None where the format keeps its labels apart
+    target_rule: Literal["given", "name", "last", "first", "format"]
+    dropped_columns: tuple[DroppedColumn, ...] = ()
+    dropped_rows: tuple[DroppedRows, ...] = ()
+    missing_cells: int = 0
+    infinite_cells: int = 0  # treated as missing, and counted in `missing_cells` too
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    origin: Origin
+    features: tuple[Feature, ...]
+    classes: tuple[str, ...]
+    X: NDArray[np.float64]  # a category is its index in `Feature.categories`; NaN is missing
+    y: NDArray[np.intp]  # indexes `classes`

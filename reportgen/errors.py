@@ -1,0 +1,26 @@
+"""Failures that the user is told about in a plain message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ReportError(Exception):
+    """The work could not be done, or a check failed."""
+
+    exit_status = 1
+
+
+class InputError(ReportError):
+    """The user's input or options are wrong. The message says where, why and what to do."""
+
+    exit_status = 2
+
+
+def unknown(what: str, given: object, choices: Iterable[str]) -> str:
+    """One line that names a wrong value, the nearest right one and the valid choices."""
+    valid = list(choices)
+    by_lower = {choice.lower(): choice for choice in valid}
+    nearest = get_close_matches(str(given).lower(), by_lower, n=1)
+    hint = f" Did you mean '{by_lower[nearest[0]]}'?" if nearest else ""
+    shown = ", ".join(valid[:40]) + (", ..." if len(valid) > 40 else "")
+    return f"unknown {what} '{given}'.{hint} Choose from: {shown}."

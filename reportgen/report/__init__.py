@@ -1,0 +1,1 @@
+"""Presents saved results. Trains nothing."""

@@ -1,0 +1,1 @@
+"""Runs the experiments and decides the findings. Knows no language, colour or page."""

@@ -1,0 +1,1 @@
+"""Support vector machines, useful without the rest of the package."""

@@ -1,0 +1,1 @@
+"""Jinja2 templates, stylesheets, translations and fonts of the report."""
