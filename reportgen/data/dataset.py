@@ -6,11 +6,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.data.naming import find_column, label_key
+from reportgen.errors import InputError, unknown
 from reportgen.spec import Record
 
 
 class Feature(Record):
     name: str
+    position: int  # its column in the file, from 1
     categories: tuple[str, ...] = ()  # empty for a numeric feature
 
 
@@ -48,3 +51,20 @@ class Dataset:
     classes: tuple[str, ...]
     X: NDArray[np.float64]  # a category is its index in `Feature.categories`; NaN is missing
     y: NDArray[np.intp]  # indexes `classes`
+
+    def find_feature(self, name_or_position: str) -> int:
+        """The index in `features` of a column named by its header or its position in the file."""
+        names = {feature.position: feature.name for feature in self.features}
+        position = find_column(name_or_position, names)
+        if position is None:
+            raise InputError(f"{self.name}: {unknown('feature', name_or_position, names.values())}")
+        return list(names).index(position)
+
+    def find_class(self, name: str) -> int:
+        """The index in `classes` of a class, in any letter case or spelling of its number."""
+        if name in self.classes:
+            return self.classes.index(name)
+        keys = [label_key(label) for label in self.classes]
+        if label_key(name) not in keys:
+            raise InputError(f"{self.name}: {unknown('class', name, self.classes)}")
+        return keys.index(label_key(name))

@@ -1,0 +1,76 @@
+"""What a dataset argument stands for, its name and its identity, without reading it as a table."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from reportgen.data.limits import MAX_BYTES
+from reportgen.data.naming import clean, distinct
+from reportgen.errors import InputError, unknown
+from reportgen.spec import BUILTIN_DATASETS
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source: TypeAlias = "str | Path | DataFrame"
+
+
+def is_builtin(source: Source) -> bool:
+    return isinstance(source, str) and source.lower() in BUILTIN_DATASETS
+
+
+def names(sources: Sequence[Source]) -> list[str]:
+    """A different name for each source. A built-in dataset keeps its own."""
+    plain = [_plain_name(source) for source in sources]
+    kept = {plain[i]: i for i in reversed(range(len(plain))) if is_builtin(sources[i])}
+    others = iter(distinct((name for i, name in enumerate(plain) if kept.get(name) != i), "{}-{}", kept))
+    return [name if kept.get(name) == i else next(others) for i, name in enumerate(plain)]
+
+
+def fingerprint(source: Source) -> str:
+    """Text that changes whenever the source's data does."""
+    if is_builtin(source):
+        return str(source).lower()
+    if isinstance(source, str | Path):
+        return hashlib.sha256(read_bytes(source)).hexdigest()
+    import pandas as pd
+
+    if not isinstance(source, pd.DataFrame):
+        raise InputError(
+            f"a dataset is a built-in name, a path or a pandas DataFrame, not a {type(source).__name__}."
+        )
+    return hashlib.sha256(source.to_csv(lineterminator="\n").encode(errors="replace")).hexdigest()
+
+
+def read_bytes(source: str | Path) -> bytes:
+    """The content of a file within the size limit."""
+    try:
+        path = Path(source).expanduser()
+        if path.is_dir():
+            raise InputError(f"{source} is a folder. Name the table file inside it.")
+        if not path.exists() and isinstance(source, str) and not re.search(r"[./\\]", source):
+            raise InputError(f"{unknown('dataset', source, BUILTIN_DATASETS)} Or give the path of a file.")
+        if not path.is_file():
+            raise InputError(f"{source}: there is no such file. Check the path and the extension.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(
+                f"{source}: the file is larger than the limit of {MAX_BYTES >> 20} MB. "
+                "Save fewer rows or columns; below that size, --sample N takes a sample."
+            )
+        return path.read_bytes()
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(
+            f"{source}: the file cannot be opened ({cause}). Close it in other programs and check its path."
+        ) from error
+
+
+def _plain_name(source: Source) -> str:
+    if is_builtin(source):
+        return str(source).lower()
+    if not isinstance(source, str | Path):
+        return "data"
+    path = Path(source)
+    return clean(Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem) or "data"
