@@ -1,9 +1,57 @@
-"""The settings, validated once."""
+"""The settings, validated once. Flags, `report.toml` and Python arguments all become these."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from reportgen.errors import unknown
 
 BUILTIN_DATASETS = ("iris", "sonar", "wine", "breast-cancer", "digits", "moons", "circles")
 KERNELS = ("linear", "poly", "rbf", "sigmoid", "laplacian")
+LANGUAGES = ("en", "zh")
+DATASET_SECTIONS = ("data", "example", "solvers", "kernels", "tuning", "penalty", "regions", "size")
+TEXT_SECTIONS = (
+    *("abstract", "aim", "theory", "method"),
+    *DATASET_SECTIONS,
+    *("comparison", "conclusions", "questions", "references", "listing"),
+)
+SECTIONS = ("cover", "contents", *TEXT_SECTIONS)
+MAX_PLOT_FEATURES = 6
+
+
+def _one_of(what: str, choices: Iterable[str]) -> AfterValidator:
+    by_lower = {choice.lower(): choice for choice in choices}
+
+    def check(given: str) -> str:
+        if given.strip().lower() not in by_lower:
+            raise ValueError(unknown(what, given, by_lower.values()))
+        return by_lower[given.strip().lower()]
+
+    return AfterValidator(check)
+
+
+def _as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _gamma(given: Any) -> float | str:
+    if str(given).lower() in ("scale", "auto"):
+        return str(given).lower()
+    try:
+        if 0 < float(given) <= 1e6:
+            return float(given)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"gamma cannot be '{given}'. Choose from: scale, auto, or a number above 0, up to 1e6.")
+
+
+Several = BeforeValidator(_as_list)
+Distinct = AfterValidator(lambda values: tuple(dict.fromkeys(values)))
+KernelName = Annotated[str, _one_of("kernel", KERNELS)]
+Format = Annotated[str, _one_of("format", ("html", "pdf"))]
+Section = Annotated[str, _one_of("section", SECTIONS)]
 
 
 class Record(BaseModel):
@@ -12,12 +60,74 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
-class Reading(Record):
+class Settings(Record):
+    # A column, a class or a student ID is text even when it is typed as a number.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Reading(Settings):
     """How a table is read. Columns are header names or positions counted from 1, both as text."""
 
     target: str | None = None
-    drop: tuple[str, ...] = ()
+    drop: Annotated[tuple[str, ...], Several] = ()
     sheet: str | None = None
     encoding: str | None = None
-    sample: int | None = Field(None, ge=10)
-    seed: int = Field(42, ge=0, lt=2**32)
+    sample: int | None = Field(default=None, ge=10)
+    seed: int = Field(default=42, ge=0, lt=2**32)
+
+
+class Study(Reading):
+    """Everything but the data that decides the numbers. Saved in `results.json`."""
+
+    kernel: Annotated[tuple[KernelName, ...], Several, Distinct] = Field(default=KERNELS, min_length=1)
+    C: float = Field(default=1.0, ge=1e-6, le=1e6)
+    gamma: Annotated[float | str, BeforeValidator(_gamma)] = "scale"
+    degree: int = Field(default=3, ge=1, le=10)
+    coef0: float = Field(default=0.0, ge=-100, le=100)
+    test_size: float = Field(default=0.2, gt=0, lt=1)
+    stratify: bool = True
+    positive: str | None = None
+    plot_feature: Annotated[tuple[str, ...], Several, Distinct] = Field(
+        default=(), max_length=MAX_PLOT_FEATURES
+    )
+    quick: bool = False
+
+
+class Presentation(Settings):
+    """How the results are shown."""
+
+    lang: Annotated[str, _one_of("language", LANGUAGES)] = "en"
+    format: Annotated[tuple[Format, ...], Several, Distinct] = Field(default=("html", "pdf"), min_length=1)
+    paper: Annotated[str, _one_of("paper size", ("A4", "Letter"))] = "A4"
+    cover: dict[str, str] = {}  # in the order given
+    sections: dict[Section, bool] = {}  # on unless switched off
+    file_name: str = "report"
+    timings: bool = True
+
+
+class Files(Settings):
+    """The user's own files and folders."""
+
+    notes: Path | None = None
+    templates: Path | None = None
+    logo: Path | None = None
+    font: Path | None = None
+    solver: str | None = None  # FILE.py:Class
+
+
+class Run(Settings):
+    """What to study, where to write and how to do the work."""
+
+    dataset: Annotated[tuple[Any, ...], Several] = Field(default=("iris", "sonar"), min_length=1)
+    out: Path | None = None
+    zip: bool = False
+    jobs: int | None = Field(default=None, ge=1)
+    scheduler: str | None = None
+    cache: bool = True
+
+
+class Spec(Record):
+    study: Study
+    presentation: Presentation
+    files: Files
+    run: Run

@@ -1,0 +1,261 @@
+"""The outcome of each experiment on one dataset. Scores are shares, from 0 to 1."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from reportgen.results.exploration import Matrix, Vector
+from reportgen.spec import Record
+
+Metric = Literal["accuracy", "balanced_accuracy"]
+
+
+class Plan(Record):
+    """How much was fitted. It depends on the table's size and `--quick` alone."""
+
+    scale: Literal["full", "quick", "reduced"]
+    folds: int
+    repeats: int
+    svc_splits: int  # how many of the splits SVC shares; the next counts are first splits too
+    size_splits: int
+    size_steps: int
+    tuned_splits: int
+    side_splits: int  # the effect of C and of standardising
+    side_rows: int | None  # cap on training rows in tuning and those two, where it bites
+    check_rows: int | None  # cap on training rows in the solver check, where it bites
+    grouped: bool  # copies of a row stay on one side of each split
+
+
+class Fit(Record):
+    """One scored fit: a row of `tables/fits.csv`."""
+
+    experiment: str
+    solver: str
+    kernel: str
+    split: int
+    n_train: int
+    n_test: int
+    correct: int
+    n_support: int | None
+    balanced_accuracy: float
+    C: float
+    gamma: float | None
+    converged: bool
+
+
+class Timed(Record):
+    # Clock times are saved apart, in timings.json, so that results.json repeats exactly.
+    seconds: dict[str, Vector] = Field(default={}, exclude=True)
+
+
+class Spread(Record):
+    """A mean over splits, with its corrected 95 % interval."""
+
+    mean: float
+    sd: float
+    low: float
+    high: float
+
+
+class Difference(Spread):
+    """A paired difference. `p` is corrected for overlap, then Holm-adjusted within its family."""
+
+    p: float
+    shown: bool
+
+
+class ClassScore(Record):
+    """None where the test rows do not define the value."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    auc: float | None
+
+
+class HoldoutRun(Record):
+    kernel: str
+    correct: int
+    confusion: tuple[tuple[int, ...], ...]  # rows are true classes, columns predicted
+    by_class: tuple[ClassScore, ...]
+    n_support: tuple[int, ...]  # for each class
+    auc: float | None  # with more than two classes, the mean of one against the rest, as is the curve
+    false_positive_rate: Vector
+    true_positive_rate: Vector
+
+
+class Hyperplane(Record):
+    """w·x + b is positive for class `positive`."""
+
+    positive: int
+    negative: int
+    w: Vector
+    b: float
+
+
+class Holdout(Timed):
+    """The worked example on our solver. `seconds` has the training time under each kernel's name."""
+
+    classes: tuple[str, ...]
+    n_train: int
+    n_test: int
+    baseline_correct: int
+    featured: str  # the kernel shown when there is room for only one: the best cross-validated mean
+    runs: tuple[HoldoutRun, ...]
+    columns: tuple[str, ...]  # the encoded columns, which `Hyperplane.w` follows
+    hyperplanes: tuple[Hyperplane, ...]  # of the linear kernel, for the first three class pairs
+
+
+class SolverRun(Record):
+    """Objective and iterations are summed over class pairs; the gap is their largest.
+
+    A user's own solver need not show its multipliers, so most values can be None.
+    """
+
+    kernel: str
+    solver: str
+    correct: int
+    agreement: float  # share of test predictions equal to SVC's
+    decision_error: float  # largest distance from SVC's decision values, over their largest size
+    converged: bool
+    objective: float | None = None
+    kkt_gap: float | None = None
+    n_support: int | None = None
+    b: float | None = None  # for `SolverCheck.pair`
+    iterations: int | None = None
+    trace: tuple[tuple[int, float], ...] = ()  # (pair updates, dual objective) for `SolverCheck.pair`
+    affine: bool = False  # its decision function is w·x + b although SVC's is not
+
+
+class SolverCheck(Timed):
+    """`seconds` has each training time under "kernel/solver"."""
+
+    n_train: int
+    n_test: int
+    baseline_correct: int
+    pair: tuple[str, str]
+    runs: tuple[SolverRun, ...]
+
+
+class KernelScore(Record):
+    kernel: str
+    solver: str
+    values: Vector  # the metric on each split
+    score: Spread  # of the metric
+    accuracy: float
+    training: float  # the metric on the training rows
+    n_support: float
+
+
+class KernelPair(Record):
+    better: str  # the one with the higher mean
+    worse: str
+    difference: Difference
+
+
+class KernelComparison(Record):
+    metric: Metric
+    baseline: float  # the metric when always answering the training rows' largest class
+    baseline_accuracy: float
+    n_train: float
+    scores: tuple[KernelScore, ...]
+    over_baseline: dict[str, Difference]  # one-sided
+    pairs: tuple[KernelPair, ...]
+
+    @property
+    def ranked(self) -> list[KernelScore]:
+        """Our solver's scores, best mean first."""
+        ours = [score for score in self.scores if score.solver == "smo"]
+        return sorted(ours, key=lambda score: -score.score.mean)
+
+
+class Change(Record):
+    """One kernel's metric before and after one change, on the same splits."""
+
+    kernel: str
+    before: float
+    after: float
+    gain: Difference
+    converged: bool
+
+
+class Scaling(Record):
+    baseline: float
+    changes: tuple[Change, ...]  # from raw to standardised
+
+
+class Search(Record):
+    kernel: str
+    grid: Matrix  # mean inner score, C by gamma; one column for a kernel without gamma
+    best: tuple[int, int]
+
+
+class Tuning(Record):
+    metric: Metric
+    baseline: float
+    Cs: Vector
+    gamma_factors: Vector  # multiples of SVC's "scale" value
+    searches: tuple[Search, ...]
+    changes: tuple[Change, ...]  # from default to tuned
+
+
+class PenaltyCurve(Record):
+    """A mean over splits for each C."""
+
+    kernel: str
+    margin: Vector  # 2/‖w‖ in the kernel's space, the median over class pairs; empty if undefined
+    n_support: Vector
+    training: Vector
+    test: Vector
+
+
+class Penalty(Record):
+    metric: Metric
+    baseline: float
+    Cs: Vector
+    curves: tuple[PenaltyCurve, ...]  # one or two kernels
+
+
+class Region(Record):
+    """A two-dimensional model on the grid of `Regions`; grids have a row for each y."""
+
+    kernel: str
+    correct: int
+    n_support: int
+    support: tuple[int, ...]  # indexes `Regions.points`
+    winner: tuple[tuple[int, ...], ...]
+    lead: Matrix  # the winner's smallest decision value against any class: 0 on a border, 1 on a margin
+
+
+class Regions(Record):
+    classes: tuple[str, ...]
+    features: tuple[str, ...]  # two, standardised; none where the axes are principal components
+    explained: float | None  # the components' share of the variance
+    n_test: int
+    baseline_correct: int
+    points: Matrix  # the training rows: all, or a stratified sample of about 600
+    point_classes: tuple[int, ...]
+    x: Vector
+    y: Vector
+    models: tuple[Region, ...]
+
+
+class SizeCurve(Record):
+    """A value for each training-set size."""
+
+    kernel: str
+    solver: str
+    test: tuple[Spread, ...]
+    training: tuple[Spread, ...]
+    n_support: Vector
+
+
+class Sizes(Timed):
+    """`seconds` has our solver's median training time at each size, under each kernel's name."""
+
+    metric: Metric
+    baseline: float
+    sizes: tuple[int, ...]
+    curves: tuple[SizeCurve, ...]
+    midpoint: int  # indexes `sizes`
+    late_gains: dict[str, Difference]  # from the midpoint to the largest size, one-sided

@@ -1,0 +1,90 @@
+"""A whole study, as saved in `results.json`."""
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import ConfigDict
+
+from reportgen.data.dataset import Origin
+from reportgen.results.experiments import (
+    Fit,
+    Holdout,
+    KernelComparison,
+    Metric,
+    Penalty,
+    Plan,
+    Regions,
+    Scaling,
+    Sizes,
+    SolverCheck,
+    Spread,
+    Tuning,
+)
+from reportgen.results.exploration import Exploration
+from reportgen.results.theory import Theory, WorkedStep
+from reportgen.spec import Record, Study
+
+
+class Finding(Record):
+    """A kind and its values. The study decides it; the templates word it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: str
+    dataset: str | None  # None for a finding about several datasets
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, kind: str, dataset: str | None, **values: Any) -> None: ...
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class DatasetResults(Record):
+    name: str
+    sha256: str
+    origin: Origin
+    positive: str | None  # with it, the classes studied are "rest" and this one
+    plan: Plan
+    exploration: Exploration
+    holdout: Holdout
+    check: SolverCheck
+    kernels: KernelComparison
+    scaling: Scaling
+    tuning: Tuning | None
+    penalty: Penalty
+    regions: Regions | None  # None with a single column
+    sizes: Sizes
+    fits: tuple[Fit, ...]
+
+
+class Standing(Record):
+    name: str
+    builtin: bool
+    metric: Metric
+    baseline: float
+    scores: dict[str, Spread]  # for each kernel
+
+
+class Overview(Record):
+    """Two or more datasets side by side."""
+
+    datasets: tuple[Standing, ...]
+
+
+class Listing(Record):
+    """Source code, read when it ran."""
+
+    name: str
+    source: str
+
+
+class Results(Record):
+    format: Literal[1] = 1
+    versions: dict[str, str]
+    settings: Study
+    findings: tuple[Finding, ...]
+    textbook: Listing
+    own_solver: Listing | None  # named FILE.py:Class
+    theory: Theory
+    step: WorkedStep | None  # on the first dataset
+    overview: Overview | None
+    datasets: tuple[DatasetResults, ...]
