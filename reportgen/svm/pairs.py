@@ -1,0 +1,62 @@
+"""One against one: the order of class pairs, their coefficients' layout, and the vote.
+
+Pairs run (0, 1), (0, 2) ... (1, 2) ..., and the first class of a pair is its positive one. As in
+LIBSVM, a row of class c keeps its coefficient against class o in line o - (o > c) of `dual_coef`.
+SVC turns the signs round when there are only two classes, so the public functions do too.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.svm.jit import Floats, Ints
+
+
+def public_sign(n_classes: int) -> float:
+    return -1.0 if n_classes == 2 else 1.0
+
+
+def _pairs_by_first_class(n_classes: int) -> Iterator[tuple[int, slice]]:
+    start = 0
+    for first in range(n_classes - 1):
+        stop = start + n_classes - 1 - first
+        yield first, slice(start, stop)
+        start = stop
+
+
+def join_halves(halves: list[Floats]) -> Floats:
+    """Sum, for each pair, what its two classes contribute. halves[c] has dual_coef's lines."""
+    k = len(halves)
+    joined = np.empty((k * (k - 1) // 2, *halves[0].shape[1:]))
+    for first, pairs in _pairs_by_first_class(k):
+        np.add(halves[first][first:], [half[first] for half in halves[first + 1 :]], out=joined[pairs])
+    return joined
+
+
+def _tally(for_first: Floats, for_second: Floats, n_classes: int) -> Floats:
+    totals = np.zeros((n_classes, for_first.shape[1]), np.result_type(for_first, np.int16))
+    for first, pairs in _pairs_by_first_class(n_classes):
+        totals[first] += for_first[pairs].sum(axis=0, dtype=totals.dtype)
+        totals[first + 1 :] += for_second[pairs]
+    return totals.T
+
+
+def vote(decisions: Floats, n_classes: int) -> Ints:
+    """The class with most wins in each row of a rows x pairs array. A tie goes to the lower code."""
+    if n_classes == 2:
+        return (decisions[:, 0] >= 0).astype(np.intp)
+    wins = decisions.T > 0
+    winners: Ints = _tally(wins, ~wins, n_classes).argmax(axis=1)
+    return winners
+
+
+def class_scores(decisions: Floats, n_classes: int) -> Floats:
+    """SVC's default decision_function: one value a row for two classes, else one for each class.
+
+    A class scores its votes, plus its summed margins squeezed into (-1/3, 1/3).
+    """
+    if n_classes == 2:
+        return decisions[:, 0]
+    margins = decisions.T
+    confidence = _tally(margins, -margins, n_classes)
+    return _tally(margins >= 0, margins < 0, n_classes) + confidence / (3 * (np.abs(confidence) + 1))

@@ -1,0 +1,63 @@
+"""Many kernels and values of C on one split, sharing the work that they have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.svm.dense import GAP, INTERCEPT, solve_dense, sort_by_class
+from reportgen.svm.jit import Floats, Ints
+from reportgen.svm.kernels import Kernel
+from reportgen.svm.pairs import join_halves, public_sign, vote
+from reportgen.svm.panels import measure, pack
+from reportgen.svm.smo import MAX_ITERATIONS
+
+_TOL = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    predictions: Ints
+    """Class codes, kernels x Cs x test rows."""
+    converged: NDArray[np.bool_]
+    """Kernels x Cs."""
+
+
+def sweep(
+    X_train: Floats, y_train: Ints, X_test: Floats, kernels: Sequence[Kernel], Cs: Sequence[float]
+) -> Sweep:
+    """Fit every kernel with every C, as `train` would, and predict the test rows.
+
+    It holds whole kernel matrices, so it suits up to a few thousand rows. Rising Cs are fastest.
+    """
+    order, starts = sort_by_class(y_train)
+    X = np.asarray(X_train, np.float64).take(order, axis=0)
+    k, n_test = len(starts) - 1, len(X_test)
+    own, held_out = pack(X), pack(np.asarray(X_test, np.float64))
+    measures = {
+        distances: (measure(X, own, distances), measure(X, held_out, distances))
+        for distances in {kernel.on_distances for kernel in kernels}
+    }
+    weights, values = np.ones(len(X)), np.array(Cs, np.float64)
+    rising = all(a <= b for a, b in pairwise(Cs))
+    decisions = np.empty((k * (k - 1) // 2, len(Cs), n_test))
+    result = Sweep(
+        np.empty((len(kernels), len(Cs), n_test), np.intp), np.empty((len(kernels), len(Cs)), bool)
+    )
+    for index, kernel in enumerate(kernels):
+        K, K_test = (kernel.apply(shared.copy()) for shared in measures[kernel.on_distances])
+        # An indefinite kernel has local optima, and a warm start would lead to another one.
+        warm = rising and kernel.positive_semidefinite
+        fits = solve_dense(K, starts, weights, values, warm=warm, tol=_TOL, max_iter=MAX_ITERATIONS)
+        lines = fits.dual_coef.reshape(-1, len(X))
+        halves = [
+            measure(lines[:, a:b].copy(), pack(K_test[a:b].T)).reshape(k - 1, len(Cs), -1)
+            for a, b in pairwise(starts.tolist())
+        ]
+        np.add(join_halves(halves)[:, :, :n_test], fits.summary[INTERCEPT, :, :, None], out=decisions)
+        codes = vote(public_sign(k) * decisions.reshape(len(decisions), -1).T, k)
+        result.predictions[index] = codes.reshape(len(Cs), n_test)
+        result.converged[index] = fits.summary[GAP].max(axis=0) <= _TOL
+    return result
