@@ -1,0 +1,223 @@
+"""The drawing surface.
+
+A figure is a function that takes a `Sheet` and a part of the results, and returns the numbers it drew:
+
+    def rings(sheet: Sheet, theory: Theory) -> Numbers:
+        _ = sheet.language.gettext
+        panel = sheet.panel(0, 0, 150, 120, linear(xs), linear(ys))  # left, top, width, height
+        panel.frame(x_label=_("first feature"), y_label=_("second feature"), title=_("(a) before"))
+        panel.plot(xs, ys, class_pen(0))  # a pen has a line, marks or both
+        panel.text(0.5, 1.0, _("margin"), align="left", dx=3)
+        sheet.legend([(class_pen(0), _("inner ring"))])  # under all that is drawn so far
+        return [("x", "y"), *zip(xs, ys)]
+
+    FIGURES = (Figure("rings", rings),)
+
+A sheet is measured in points, with y upwards, and has no edges: `finish` crops it to what was drawn,
+which must be no wider than `TEXT_WIDTH`. A panel's methods take data coordinates. Shapes are painted in
+the order given, and text over them. All text goes through `text`, and is never read as mathematics.
+
+Matplotlib's own axes, ticks and legends cost several times more to draw and to print, so a panel draws
+these as a few compound paths. For anything else, `panel.axes()` lays bare Matplotlib axes over it.
+
+A family's module is imported just to list its figures, so it imports `Sheet` and `Panel` under
+`TYPE_CHECKING`, and Matplotlib only inside functions.
+"""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from numpy.typing import ArrayLike
+
+from reportgen.report.figures.lettering import ASCENT, DESCENT, Label, Lettering, one_line
+from reportgen.report.figures.model import Drawing, Look, Numbers
+from reportgen.report.figures.panel import Panel
+from reportgen.report.figures.scale import Scale
+from reportgen.report.figures.style import INK, NORMAL, SMALL, TEXT_WIDTH, Pen
+from reportgen.report.language import Language
+
+Align = Literal["left", "centre", "right"]
+VerticalAlign = Literal["bottom", "middle", "top"]
+_SHARE = {"left": 0.0, "bottom": 0.0, "centre": 0.5, "middle": 0.5, "right": 1.0, "top": 1.0}
+_BORDER = 1.5
+
+
+class Sheet:
+    def __init__(self, look: Look) -> None:
+        self.look = look
+        self.language = Language(look.lang)
+        self.lettering = Lettering(look.font)
+        self.labels: list[Label] = []
+        self._figure = Figure(dpi=72, frameon=False)
+        self._to_page = Affine2D()  # moved by `finish`, when the extent is known
+        self._corners: list[tuple[float, float]] = []
+        self._axes: list[tuple[Axes, Bbox]] = []
+
+    @property
+    def extent(self) -> Bbox:
+        """The box around all that is drawn so far."""
+        return Bbox([np.min(self._corners, axis=0), np.max(self._corners, axis=0)])
+
+    def names(self, texts: Sequence[str], room: float = math.inf, size: float = SMALL) -> list[str]:
+        """Class or feature names, translated and shortened to `room`."""
+        translated = [self.language.name(self.look.builtin, text) for text in texts]
+        return self.lettering.shorten(translated, room, size)
+
+    def widest(self, texts: Sequence[str], size: float = SMALL) -> float:
+        return max((self.lettering.width(text, size) for text in texts), default=0.0)
+
+    def panel(self, left: float, top: float, width: float, height: float, x: Scale, y: Scale) -> Panel:
+        self._corners += [(left, top), (left + width, top - height)]
+        return Panel(self, Bbox.from_bounds(left, top - height, width, height), x, y)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        align: Align = "centre",
+        vertical: VerticalAlign = "middle",
+        size: float = SMALL,
+        colour: str = INK,
+        angle: float = 0,
+    ) -> None:
+        """One line of text. It is aligned on (x, y) first, then turned about that point."""
+        text = one_line(text)
+        if not text:
+            return
+        width = self.lettering.width(text, size)
+        along, up = -_SHARE[align] * width, size * (DESCENT - _SHARE[vertical] * (ASCENT + DESCENT))
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        label = Label(
+            text, x + along * cos - up * sin, y + along * sin + up * cos, width, size, colour, angle
+        )
+        self.labels.append(label)
+        self._corners += label.corners
+
+    def lines(self, lines: Sequence[ArrayLike], pen: Pen, clip: Bbox | None = None) -> None:
+        """Lines, each a sequence of (x, y), in the pen's colour, width and dashes."""
+        path = Path.make_compound_path(*(Path(np.asarray(line, dtype=float)) for line in lines))
+        dashes = (0, [length / pen.width for length in pen.dashes]) if pen.dashes else "solid"
+        patch = PathPatch(path, fill=False, edgecolor=pen.colour, linewidth=pen.width, joinstyle="round")
+        patch.set_linestyle(dashes)
+        self._add(patch, path, clip)
+
+    def fill(
+        self, rings: Sequence[ArrayLike], colour: str, alpha: float = 1, clip: Bbox | None = None
+    ) -> None:
+        """Polygons, each a sequence of (x, y). One that runs the other way round cuts a hole."""
+        path = Path.make_compound_path(*(Path(np.asarray(ring, dtype=float)) for ring in rings))
+        self._add(PathPatch(path, facecolor=colour, alpha=alpha, linewidth=0), path, clip)
+
+    def marks(self, points: ArrayLike, pen: Pen, alpha: float = 1, clip: Bbox | None = None) -> None:
+        """The pen's marker at each (x, y), all in one path."""
+        marker = MarkerStyle(pen.marker or "o")
+        shape = marker.get_path().transformed(marker.get_transform())
+        centres = np.asarray(points, dtype=float).reshape(-1, 1, 2)
+        vertices = centres + pen.size * np.asarray(shape.vertices)
+        path = Path(vertices.reshape(-1, 2), np.tile(np.asarray(shape.codes), len(centres)))
+        face, edge = ("none", 0.6) if pen.hollow else (pen.colour, 0)
+        self._add(
+            PathPatch(path, facecolor=face, edgecolor=pen.colour, linewidth=edge, alpha=alpha), path, clip
+        )
+
+    def axes(self, box: Bbox) -> Axes:
+        axes = self._figure.add_axes((0, 0, 1, 1), zorder=1)
+        axes.set_axis_off()
+        self._axes.append((axes, box))
+        return axes
+
+    def key(self, x: float, y: float, pen: Pen, text: str) -> None:
+        """One entry of a legend, starting at x."""
+        length = _key_length(pen)
+        if pen.width:
+            self.lines([[(x, y), (x + length, y)]], pen)
+        if pen.marker:
+            self.marks([(x + length / 2, y)], pen)
+        self.text(x + length + 3, y, text, "left", size=NORMAL)
+
+    def key_width(self, pen: Pen, text: str) -> float:
+        return _key_length(pen) + 3 + self.lettering.width(text, NORMAL)
+
+    def legend(self, entries: Sequence[tuple[Pen, str]]) -> None:
+        """A legend centred under all that is drawn so far, in as few rows as will fit."""
+        extent, gap = self.extent, 11
+        widths = [self.key_width(*entry) + gap for entry in entries]
+        for rows in range(1, len(entries) + 1):
+            count = math.ceil(len(entries) / rows)
+            columns = [max(widths[column::count]) for column in range(count)]
+            if sum(columns) - gap <= TEXT_WIDTH - 2 * _BORDER:
+                break
+        left = (extent.x0 + extent.x1 - sum(columns) + gap) / 2
+        for index, entry in enumerate(entries):
+            row, column = divmod(index, count)
+            self.key(left + sum(columns[:column]), extent.y0 - 9 - 11 * row, *entry)
+
+    def side_legend(self, entries: Sequence[tuple[Pen, str]], left: float, middle: float) -> None:
+        """A legend in one column."""
+        for index, entry in enumerate(entries):
+            self.key(left, middle + 12 * ((len(entries) - 1) / 2 - index), *entry)
+
+    def _add(self, artist: Artist, path: Path, clip: Bbox | None) -> None:
+        vertices = np.asarray(path.vertices)
+        if not len(vertices):
+            return
+        artist.set_transform(self._to_page)
+        artist.set_zorder(2)
+        self._figure.add_artist(artist)
+        low, high = vertices.min(axis=0), vertices.max(axis=0)
+        if clip is None:
+            self._corners += [tuple(low), tuple(high)]
+        elif not (clip.contains(*low) and clip.contains(*high)):
+            artist.set_clip_box(TransformedBbox(clip, self._to_page))
+
+    def finish(self, numbers: Numbers) -> Drawing:
+        page = self.extent.padded(_BORDER)
+        width, height = math.ceil(page.width), math.ceil(page.height)
+        self._to_page.translate(-page.x0, -page.y0)
+        self._figure.set_size_inches(width / 72, height / 72)
+        for axes, box in self._axes:
+            axes.set_position(box.transformed(self._to_page + Affine2D().scale(1 / width, 1 / height)))
+        for label in self.labels:
+            self._figure.text(
+                label.x,
+                label.y,
+                label.text,
+                transform=self._to_page,
+                size=label.size,
+                color=label.colour,
+                rotation=label.angle,
+                rotation_mode="anchor",
+                parse_math=False,
+            )
+        stream = io.StringIO()
+        self._figure.savefig(
+            stream, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+        text = "".join(sorted({char for label in self.labels for char in label.text}))
+        return Drawing(stream.getvalue(), width, height, numbers, text)
+
+
+def _key_length(pen: Pen) -> float:
+    return 18 if pen.width else max(pen.size, 5)
+
+
+@contextmanager
+def blank_sheet(look: Look) -> Iterator[Sheet]:
+    """A sheet under Matplotlib's defaults, whatever the user's own settings are."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams["svg.hashsalt"] = "reportgen"
+        yield Sheet(look)
