@@ -75,14 +75,13 @@ def main(share: Path) -> None:
     make(share / f"{STIX}Math-Regular.otf", "Symbols", "Regular", "")
     make(share / f"{MONO}.ttf", "Mono", "Regular", "ccmp mark mkmk")
     make(share / f"{MONO}-Bold.ttf", "Mono", "Bold", "ccmp mark mkmk")
-    song = make(
-        share / f"{NOTO}SerifCJK-Regular.ttc", "Song", "Regular", "", encodable("gbk"), SIMPLIFIED_CHINESE
-    )
-    common = encodable("gb2312") | set(map(ord, "—·"))
-    hei = make(share / f"{NOTO}SansCJK-Medium.ttc", "Hei", "Bold", "", common, SIMPLIFIED_CHINESE)
+    gbk = encodable("gbk")  # GB2312 lacks characters of people's names, such as 喆 and 镕
+    song = make(share / f"{NOTO}SerifCJK-Regular.ttc", "Song", "Regular", "", gbk, SIMPLIFIED_CHINESE)
+    hei = make(share / f"{NOTO}SansCJK-Medium.ttc", "Hei", "Bold", "", gbk, SIMPLIFIED_CHINESE)
 
     credits = (
-        f"Serif-* and Symbols-* are subsets of STIX Two Text and STIX Two Math.\n{serif['name'].getDebugName(0)}\n\n"
+        f"Serif-* and Symbols-* are subsets of STIX Two Text and STIX Two Math.\n"
+        f"{serif['name'].getDebugName(0)}\n\n"
         f"Song-* is a subset of Noto Serif CJK SC.\n{song['name'].getDebugName(0)}\n\n"
         f"Hei-* is a subset of Noto Sans CJK SC Medium.\n{hei['name'].getDebugName(0)}\n\n"
     )

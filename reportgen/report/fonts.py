@@ -53,15 +53,13 @@ def font_faces(text: str, extra: Path | None) -> str:
     chinese = symbols - _characters(SYMBOLS)
     # The faces of a family must have the same characters. When one stands in for another,
     # WeasyPrint takes them for one font and prints the wrong glyphs.
-    common = chinese & _characters(HEI) & _characters(SONG)
     code = used & _characters(MONO) & _characters(MONO_BOLD)
     faces = [
         ("Serif", SERIF, used),
         *(("Serif", FOLDER / f"Serif-{style}.otf", used) for style in ("Italic", "Bold", "BoldItalic")),
         ("Symbols", SYMBOLS, symbols),
-        ("Chinese", SONG, common),
-        ("Chinese", HEI, common),
-        ("Rare", SONG, chinese - common),
+        ("Chinese", SONG, chinese),
+        ("Chinese", HEI, chinese),
         ("Punctuation", SONG, written & CHINESE_PUNCTUATION),
         ("Mono", MONO, code),
         ("Mono", MONO_BOLD, code),
@@ -69,7 +67,7 @@ def font_faces(text: str, extra: Path | None) -> str:
     if extra:
         faces.append(("Extra", extra, chinese - _characters(SONG)))
     rules = [_rule(family, path, wanted) for family, path, wanted in faces if wanted & _characters(path)]
-    serif = ["Serif", "Symbols", "Chinese", "Rare", "Extra"]
+    serif = ["Serif", "Symbols", "Chinese", "Extra"]
     latin, han = _stack(serif, "serif"), _stack(["Punctuation", *serif], "serif")
     mono = _stack(["Mono", *serif], "monospace")
     return "\n".join(
