@@ -17,11 +17,9 @@ from reportgen.data.sampling import sample_rows
 from reportgen.errors import InputError
 from reportgen.spec import Reading
 
-LABEL = "class"
-
 
 def load_builtin(source: str, name: str, reading: Reading) -> tuple[Dataset, dict[int, str]]:
-    """The dataset and the names of all its columns, the label last."""
+    """The dataset and the names of all its columns, dropped ones too."""
     X, y, feature_names, classes = _values(source)
     columns = dict(enumerate(map(str, feature_names), 1))
     dropped = {find_column(wanted, columns) for wanted in reading.drop}

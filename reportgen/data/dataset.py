@@ -29,6 +29,19 @@ class DroppedRows(Record):
     classes: tuple[str, ...] = ()
 
 
+class Layout(Record):
+    """How the table lay in its file. Rows are numbered as in the file."""
+
+    format: str
+    encoding: str | None = None
+    separator: str | None = None
+    decimal_comma: bool = False
+    sheet: str | None = None
+    other_sheets: tuple[str, ...] = ()  # those that hold a table too
+    header_row: int | None = None
+    skipped_rows: tuple[int, ...] = ()  # titles, units, repeated headers, totals and notes
+
+
 class Origin(Record):
     """Where a dataset came from, and every decision taken in reading it."""
 
@@ -41,6 +54,8 @@ class Origin(Record):
     dropped_rows: tuple[DroppedRows, ...] = ()
     missing_cells: int = 0
     infinite_cells: int = 0  # treated as missing, and counted in `missing_cells` too
+    layout: Layout | None = None  # of a file
+    other_target: str | int | None = None  # the first column, where it could be the label as well as the last
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
+from itertools import islice
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\ud800-\udfff]")
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -50,3 +51,10 @@ def find_column(wanted: str, names: Mapping[int, str]) -> int | None:
             if same(name) == same(wanted):
                 return position
     return next((position for position in names if str(position) == wanted.strip()), None)
+
+
+def listed(items: Collection[object], total: int | None = None) -> str:
+    """The first few of `total` items, for a message."""
+    shown = [str(item) for item in islice(items, 8)]
+    more = (total or len(items)) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")

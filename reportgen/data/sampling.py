@@ -13,9 +13,7 @@ def sample_rows(y: NDArray[np.intp], reading: Reading) -> NDArray[np.intp]:
         return np.arange(len(y))
     counts = np.bincount(y)
     if reading.sample < 2 * len(counts):
-        raise InputError(
-            f"--sample {reading.sample} is too small for {len(counts)} classes. Give {2 * len(counts)} or more."
-        )
+        raise InputError(f"--sample is too small for {len(counts)} classes. Give {2 * len(counts)} or more.")
     generator = np.random.default_rng(reading.seed)
     # Spread each class's shuffled rows evenly from 0 to 1: any head of that queue is stratified.
     place = np.empty(len(y))

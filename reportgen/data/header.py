@@ -1,0 +1,133 @@
+"""Tells a table's header and data from the titles, units, totals and notes around them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+
+from reportgen.data.cells import any_number, is_date, is_missing_number
+from reportgen.data.naming import fold
+from reportgen.data.vocabulary import label_rank, names_total
+
+Row = Sequence[str]
+
+MAX_TITLE_ROWS = 100
+_COLUMNS_TO_JUDGE = 30  # at each end of a wide table
+
+
+def filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+class Pattern:
+    """What data rows look like, learnt from some rows of which most are data."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        lower = rows[len(rows) // 2 :]  # clear of any title
+        self.width = Counter(map(len, lower)).most_common(1)[0][0]
+        self.usual_filled = median(map(filled, lower))
+        used = [i for i in range(self.width) if any(i < len(row) and row[i].strip() for row in lower)]
+        self._judged = sorted({*used[:_COLUMNS_TO_JUDGE], *used[-_COLUMNS_TO_JUDGE:]})
+        self._rows = rows
+        self._numbers: dict[int, list[float]] = {}
+        self._dates: set[int] = set()
+        self._words: dict[int, Counter[str]] = {}
+        # Copies of a row count once, so that a repeated header does not pass for data.
+        different = {tuple(row) for row in rows}
+        for i in self._judged:
+            cells = [row[i] for row in lower if i < len(row) and not is_missing_number(row[i])]
+            numbers = [number for number in map(any_number, cells) if number is not None]
+            if len(numbers) > len(cells) / 2:
+                self._numbers[i] = numbers
+            elif sum(is_date(cell.strip()) for cell in cells) > len(cells) / 2:
+                self._dates.add(i)
+            elif len(set(cells)) <= max(len(cells) / 2, 3):
+                self._words[i] = Counter(fold(row[i]) for row in different if i < len(row))
+
+    def split_top(self) -> tuple[int | None, int]:
+        """The indexes of the header, if there is one, and of the first data row."""
+        header, best, start = None, (0, 0, 0), 0
+        for start, row in enumerate(self._rows[:MAX_TITLE_ROWS]):
+            names, values = self._votes(row)
+            if self._is_header(row):
+                # Beside group names, units or a wordy title, the header fits and has the most names.
+                rank = (not filled(row[self.width :]), len(set(row) - {""}), sum(map(len, row)))
+                if rank > best:
+                    header, best = start, rank
+            elif values > names and not self._is_sparse(row):
+                break
+        while start > (0 if header is None else header + 1) and self._may_be_data(start - 1, header):
+            start -= 1
+        return header, start
+
+    def is_footer(self, row: Row) -> bool:
+        """Whether a row at the bottom is a note or a total."""
+        if self._is_sparse(row) and not self._votes(row)[1]:
+            return True
+        return any(
+            names_total(cell) and (self._is_name(i, cell) or self._has_gap(row, i))
+            for i, cell in enumerate(row)
+        )
+
+    def _has_gap(self, row: Row, column: int) -> bool:
+        """Where a column holds people's names or the like, Max and Sum are totals only in a row with gaps."""
+        return column not in self._words and filled(row) < self.usual_filled
+
+    def _may_be_data(self, index: int, header: int | None) -> bool:
+        """A doubtful row next to the data is kept, so that a mistake in it is reported."""
+        row = self._rows[index]
+        names, values = self._votes(row)
+        if header is not None:
+            return bool(values) or not names
+        return bool(values) and not (self._is_sparse(row) and (names > 0 or len(row) < self.width))
+
+    def _is_sparse(self, row: Row) -> bool:
+        return filled(row) <= self.usual_filled / 2
+
+    def _is_name(self, i: int, cell: str) -> bool:
+        """Whether a cell is unlike the data in its column."""
+        if i in self._numbers:
+            return any_number(cell) is None
+        if i in self._dates:
+            return not is_date(cell.strip())
+        return i in self._words and self._words[i][fold(cell)] <= 1
+
+    def _votes(self, row: Row) -> tuple[int, int]:
+        """How many cells are unlike their column's data, and how many are like it."""
+        known = (*self._numbers, *self._dates, *self._words)
+        odd = [self._is_name(i, row[i]) for i in known if i < len(row) and not is_missing_number(row[i])]
+        return sum(odd), len(odd) - sum(odd)
+
+    def _is_header(self, row: Row) -> bool:
+        if self._is_sparse(row):
+            return False
+        names, values = self._votes(row)
+        if names > values or not values:
+            return True
+        cells = {i: row[i] for i in self._judged if i < len(row)}
+        if any(
+            label_rank(cell) in (0, 1) and len(cell) > 1 and self._is_name(i, cell)
+            for i, cell in cells.items()
+        ):
+            return True
+        numbers = {i: n for i in cells if i in self._numbers and (n := any_number(cells[i])) is not None}
+        return len(numbers) == values and self._numbers_are_names(numbers, named=names > 0)
+
+    def _numbers_are_names(self, numbers: dict[int, float], named: bool) -> bool:
+        """Whether numbers head the columns: pandas' 0, 1, 2, or years, or wavelengths."""
+        sequence = list(numbers.values())
+        far = unlike = 0
+        for i, number in numbers.items():
+            column = np.array(self._numbers[i])
+            low, high = column.min(), column.max()
+            far += not low - 3 * (high - low) <= number <= high + 3 * (high - low)
+            unlike += not low <= number <= high or (
+                number.is_integer() and np.mean(column.round() == column) < 0.3
+            )
+        if len(sequence) > 2 and sequence[-1] == 0:
+            sequence.pop()  # pandas numbers a label that was joined on from 0 again
+        if sequence == list(range(len(sequence))) or sequence == list(range(1, len(sequence) + 1)):
+            return len(sequence) > 5 or (len(sequence) > 1 and unlike + named >= len(sequence) / 2)
+        in_order = len(sequence) > 1 and sorted(set(sequence)) in (sequence, sequence[::-1])
+        return far > len(numbers) / 2 and (named or (in_order and far == len(numbers)))

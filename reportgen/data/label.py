@@ -1,0 +1,167 @@
+"""Finds the label column and reads its classes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+import numpy as np
+
+from reportgen.data.cells import MISSING, is_missing_number
+from reportgen.data.columns import Column, Levels, find_levels
+from reportgen.data.limits import MAX_CLASSES
+from reportgen.data.naming import clean, find_column, fold, label_key
+from reportgen.data.table import LABEL_APART
+from reportgen.data.vocabulary import label_rank
+from reportgen.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class Choice:
+    column: Column
+    rule: Literal["given", "name", "last", "first", "format"]
+    runner_up: Column | None = None
+
+
+def choose_label(columns: list[Column], dropped: set[int | None], target: str | None) -> Choice:
+    if columns[0].raw.position == LABEL_APART:
+        return Choice(columns[0], "format")
+    if target is not None:
+        by_position = {column.raw.position: column for column in columns}
+        position = find_column(target, {position: column.name for position, column in by_position.items()})
+        if position is None:
+            raise InputError(f"--target: {unknown('column', target, (column.name for column in columns))}")
+        if position in dropped:
+            raise InputError(f"'{target}' is given to both --target and --drop. Take it out of one.")
+        return Choice(by_position[position], "given")
+
+    kept = [column for column in columns if column.raw.position not in dropped]
+    usable = [
+        column
+        for column in kept
+        if not column.unusable or (column.unusable == "identifier" and _has_few_values(column))
+    ]
+    for rank in (0, 1):
+        if named := _named(kept, rank):
+            if len(named) > 1 and not (usable and named[-1] is usable[-1]):
+                raise _ask("several columns are named like a label", named)
+            return Choice(named[-1], "name")
+    if not usable:
+        raise InputError("no column is left that could be the label. Name it with --target COLUMN.")
+    return _by_place(usable)
+
+
+def read_classes(column: Column) -> Levels:
+    """The classes in the order of `np.unique`, named as written."""
+    what = "the label" if column.raw.position == LABEL_APART else f"the label '{column.name}'"
+    if column.numeric and _is_continuous(column):
+        raise InputError(
+            f"{what} is continuous, with {len(_tally(column)[0]):,} different values. Predicting it "
+            "is regression, and this study is classification. Name a column of classes with --target COLUMN, "
+            "or group the values into named classes."
+        )
+    texts = column.raw.texts()
+    levels = find_levels(texts, label_key, _is_no_number if column.numeric else MISSING.__contains__)
+    if not column.numeric and levels.names:
+        gaps = Counter(clean(text) for text, code in zip(texts, levels.codes, strict=True) if code < 0)
+        for word in ("NA", "null", "NULL"):
+            if gaps[word] >= max(levels.counts.mean() / 2, 3):
+                raise InputError(
+                    f"{what} is {word} in {gaps[word]:,} rows, which may be a class or mean 'no label'. "
+                    "Rename it if it is a class; if not, empty those cells."
+                )
+    keys = [label_key(name) for name in levels.names]
+    if not all(isinstance(key, Decimal) for key in keys):
+        return levels
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return Levels([levels.names[i] for i in order], np.append(np.argsort(order), -1)[levels.codes])
+
+
+def _is_no_number(text: str) -> bool:
+    return is_missing_number(text) or fold(text).lstrip("+-") in ("inf", "infinity")
+
+
+def _named(columns: list[Column], rank: int) -> list[Column]:
+    """The columns with a label's name, but not the y of points or names for single rows."""
+    has_x = any(fold(column.name) == "x" for column in columns)
+    named = [column for column in columns if label_rank(column.raw.header or "") == rank]
+    few = [column for column in named if _has_few_values(column)]
+    if has_x and len(columns) > 2:
+        named = [
+            c
+            for c in named
+            if fold(c.name) != "y" or (c in few and (c is columns[-1] or len(_tally(c)[0]) == 2))
+        ]
+    return [column for column in named if column in few] or [
+        column for column in named if column.numeric or column.unusable in (None, "empty")
+    ]
+
+
+def _by_place(columns: list[Column]) -> Choice:
+    first, last = columns[0], columns[-1]
+    first_fits = first is not last and _has_few_values(first) and not _gaps(first)
+    if _has_few_values(last):
+        if not _gaps(last):
+            if first_fits and last.numeric and len(_tally(last)[0]) > 10 and not _looks_numbered(last, first):
+                raise _ask("the first and the last column could both be the label", [first, last])
+            return Choice(last, "last", first if first_fits else None)
+        if _gaps(last) <= max(2, len(last.numbers.values) / 50):  # more likely a label that a few rows lack
+            raise _ask(f"the last column, '{last.name}', is empty in {_gaps(last)} of its rows", columns)
+    loosely_named = [column for column in _named(columns, 2) if _has_few_values(column)]
+    if len(loosely_named) == 1 and (loosely_named[0] is first or not first_fits):
+        return Choice(loosely_named[0], "name")
+    if first_fits and not loosely_named:
+        return Choice(first, "first")
+    if len(_tally(last)[0]) == 1:
+        raise _ask(f"the last column, '{last.name}', has a single class, and a study needs two", columns)
+    if last.numeric and _is_continuous(last):
+        raise _ask(f"the last column, '{last.name}', is continuous, so predicting it is regression", columns)
+    raise _ask("no column has a label's name, and neither the last nor the first looks like one", columns)
+
+
+def _looks_numbered(last: Column, first: Column) -> bool:
+    """Classes that are numbered are about equally large; a count or a score thins out at its ends."""
+    counts = _tally(last)[1]
+    return bool(counts.min() >= counts.max() / 3) and first.numeric
+
+
+def _ask(cause: str, columns: list[Column]) -> InputError:
+    few = [column for column in columns if _has_few_values(column)]
+    shown = few if len(few) <= 12 else few[:6] + few[-6:]
+    listed = ", ".join(f"{column.reference!r} ({len(_tally(column)[0])} values)" for column in shown)
+    candidates = f"Candidates: {listed}." if few else "No column has a few repeated values."
+    return InputError(f"the label is not evident: {cause}. Name it with --target COLUMN. {candidates}")
+
+
+def _tally(column: Column) -> tuple[np.ndarray, np.ndarray]:
+    """The different values, and the rows that each has."""
+    if not column.numeric:
+        return np.arange(len(column.categories.names)), column.categories.counts
+    values = column.numbers.values
+    return np.unique(values[np.isfinite(values)], return_counts=True)
+
+
+def _gaps(column: Column) -> int:
+    return len(column.numbers.values) - int(_tally(column)[1].sum())
+
+
+def _has_few_values(column: Column) -> bool:
+    values, counts = _tally(column)
+    if not 2 <= len(values) <= min(MAX_CLASSES, counts.sum() / 2):
+        return False
+    if not column.numeric:
+        return True
+    repeated = len(values) == 2 or (len(values) <= counts.sum() / 3 and np.mean(counts == 1) <= 0.4)
+    return bool(repeated and not np.any(values % 1) and (len(values) <= 10 or _count_up(values, counts)))
+
+
+def _is_continuous(column: Column) -> bool:
+    values, counts = _tally(column)
+    if len(values) > max(counts.sum() / 2, 2):
+        return True
+    return len(values) > 10 if np.any(values % 1) else len(values) > 20 and not _count_up(values, counts)
+
+
+def _count_up(values: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether whole numbers run 0, 1, 2 or 1, 2, 3 as class numbers do, nearly all with several rows."""
+    return bool(-1 <= values[0] <= 1 and values[-1] <= 1.3 * len(values) and np.mean(counts == 1) <= 0.05)

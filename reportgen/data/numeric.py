@@ -1,0 +1,78 @@
+"""Reads a column of text as numbers, with the decimal mark that the table uses."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.data.cells import is_missing_number, parse_number
+from reportgen.data.table import CELL_END, RawColumn, Table
+
+_CELLS_TO_VOTE = 200
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: NDArray[np.float64]  # NaN where a cell is missing or unreadable
+    unreadable: NDArray[np.bool_]
+
+
+def decimal_marks(table: Table) -> list[str | None]:
+    """Each column's decimal mark, or None where nothing tells whether 1,234 is about one or a thousand."""
+    votes = [_votes(column) for column in table.columns]
+    in_table = {mark for vote in votes for mark in ".," if vote[mark] > vote["text"]}
+    separator = table.layout.separator if table.layout else None
+    marks: list[str | None] = []
+    for vote in votes:
+        if vote["."] or vote[","]:
+            marks.append("," if vote[","] > vote["."] else ".")
+        elif not vote["1.234"] and not vote["1,234"]:
+            marks.append(".")
+        elif len(in_table) == 1:
+            marks.extend(in_table)
+        elif vote["1,234"]:
+            marks.append("." if separator == "comma" and not in_table else None)
+        else:
+            marks.append(None if separator == "semicolon" and vote["whole"] else ".")
+    return marks
+
+
+def read_numbers(column: RawColumn, decimal: str) -> Numbers:
+    if not isinstance(column.cells, str):
+        return Numbers(column.cells, np.zeros(len(column.cells), dtype=bool))
+    texts = column.texts()
+    if decimal == "." and "_" not in column.cells:  # Python would read 1_2 as twelve
+        with suppress(ValueError):
+            return Numbers(np.array(texts, dtype=np.float64), np.zeros(len(texts), dtype=bool))
+    parsed = {text: parse_number(text, decimal) for text in dict.fromkeys(texts)}
+    units = Counter(number[1] for number in parsed.values() if number)
+    unit = max(units, key=units.__getitem__, default="")
+    values = {text: number[0] for text, number in parsed.items() if number and number[1] == unit}
+    unreadable = {text for text in parsed if text not in values and not is_missing_number(text)}
+    return Numbers(
+        np.array([values.get(text, np.nan) for text in texts]),
+        np.array([text in unreadable for text in texts]),
+    )
+
+
+def _votes(column: RawColumn) -> Counter[str]:
+    """Counts the cells that only one decimal mark can read, and those that both read differently."""
+    votes: Counter[str] = Counter()
+    if not isinstance(column.cells, str) or not ("." in column.cells or "," in column.cells):
+        return votes
+    marked = (text for text in dict.fromkeys(column.texts()) if "." in text or "," in text)
+    for text in islice(marked, _CELLS_TO_VOTE):
+        point, comma = parse_number(text, "."), parse_number(text, ",")
+        if point and comma:
+            votes["1,234" if "," in text else "1.234"] += 1
+        else:
+            votes["." if point else "," if comma else "text"] += 1
+        if votes["."] > 5 and "," not in column.cells:
+            break
+    if votes["1.234"]:
+        votes["whole"] = bool(re.search(rf"(^|{CELL_END})\d{{2,3}}({CELL_END}|$)", column.cells))
+    return votes

@@ -1,0 +1,44 @@
+"""What every reader returns: the cells of a table by column, not yet interpreted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.data.dataset import Layout
+
+# A column's text is kept as one string. A Python string for each cell would take ten times the memory.
+CELL_END = "\0"
+LABEL_APART = 0  # the position of labels that a format keeps outside its columns
+
+
+@dataclass(frozen=True)
+class RawColumn:
+    position: int
+    header: str | None  # None in a table without a header, "" under an empty header cell
+    cells: str | NDArray[np.float64]  # texts joined by CELL_END, or numbers
+    nominal: bool = False  # the format says that it holds categories, even if they look like numbers
+
+    def texts(self) -> list[str]:
+        if isinstance(self.cells, str):
+            return self.cells.split(CELL_END)
+        return [as_text(number) for number in self.cells.tolist()]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[RawColumn]
+    rows: NDArray[np.intp]  # the number of each row in the user's file
+    layout: Layout | None
+
+
+def as_text(value: object) -> str:
+    """A typed cell as a spreadsheet shows it."""
+    if isinstance(value, float):
+        return "" if value != value else str(value + 0.0).removesuffix(".0")
+    return "" if value is None else str(value).replace(CELL_END, " ")
+
+
+def pack(values: Iterable[object]) -> str:
+    return CELL_END.join(map(as_text, values))

@@ -1,0 +1,54 @@
+"""Turns the bytes of a text file into lines."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from charset_normalizer import from_bytes
+
+from reportgen.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_LONGEST_LINE = 2**21
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]+")
+_NOT_TEXT = (
+    "this is not a table in a known format (delimited text, xlsx, xls, ARFF, LIBSVM or MATLAB). "
+    "Save it as CSV in UTF-8 or, if it is text, name its encoding with --encoding."
+)
+
+
+@dataclass(frozen=True)
+class Text:
+    data: bytes
+    encoding: str
+
+    def lines(self) -> Iterator[str]:
+        try:
+            stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+            while line := stream.readline(_LONGEST_LINE):
+                if len(line) == _LONGEST_LINE:
+                    raise InputError(
+                        f"a line is past the limit of {_LONGEST_LINE:,} characters. Save fewer columns."
+                    )
+                yield line.lstrip("\ufeff").replace("\0", " ")
+        except LookupError as error:
+            raise InputError(
+                f"unknown encoding '{self.encoding}'. Usual ones are utf-8, utf-16, gbk and cp1252."
+            ) from error
+        except UnicodeError as error:
+            raise InputError(
+                f"the file is not {self.encoding} text. Name the right --encoding, or save it as UTF-8."
+            ) from error
+
+
+def decode(data: bytes, encoding: str | None) -> Text:
+    if encoding is None:
+        match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+        if match is None:
+            raise InputError(_NOT_TEXT)
+        start = str(match)[:4096]
+        if len(_CONTROL.findall(start)) > len(start) / 20:
+            raise InputError(_NOT_TEXT)
+        encoding = match.encoding.replace("_", "-")
+    return Text(data, encoding)
