@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from reportgen.report.figures.panel import TICK_ROOM, Panel
-from reportgen.report.figures.scale import Scale
-from reportgen.report.figures.style import NORMAL, TEXT_WIDTH
+from reportgen.report.figures.scale import Floats, Scale
+from reportgen.report.figures.style import KEY_PITCH, NORMAL, SMALL, TEXT_WIDTH, Pen, class_pen
 
 if TYPE_CHECKING:
     from reportgen.report.figures.sheet import Sheet
@@ -41,3 +45,67 @@ def row_of_panels(sheet: Sheet, x: Scale, x_label: str, ys: Sequence[tuple[Scale
         panel.frame(x_label, y_label)
         panels.append(panel)
     return panels
+
+
+def shared_row(sheet: Sheet, titles: Sequence[str], x: Scale, ys: Sequence[Scale]) -> list[Panel]:
+    """A framed panel for each title. Where all have the same y scale, only the first shows its numbers."""
+    alike = len(set(ys)) == 1
+    gaps = [9 if alike and index else axis_room(sheet, y) - NORMAL + 2 for index, y in enumerate(ys)]
+    width = min(170, (USABLE_WIDTH - NORMAL - sum(gaps)) / len(titles))
+    panels = []
+    for index, (title, y) in enumerate(zip(titles, ys, strict=True)):
+        panel = sheet.panel(sum(gaps[: index + 1]) + index * width, 0, width, 92, x, y)
+        panel.grid()
+        panel.frame(title=title, y_numbers=not (alike and index), overhang=4)
+        panels.append(panel)
+    return panels
+
+
+def label_all(sheet: Sheet, panels: Sequence[Panel], x_label: str, y_label: str) -> None:
+    """One label under a group of panels and one to its left, clear of all that is drawn so far."""
+    extent = sheet.extent
+    across = (panels[0].box.x0 + max(panel.box.x1 for panel in panels)) / 2
+    up = (panels[0].box.y1 + panels[-1].box.y0) / 2
+    sheet.text(across, extent.y0 - 3, x_label, vertical="top", size=NORMAL)
+    sheet.text(extent.x0 - 3, up, y_label, vertical="bottom", size=NORMAL, angle=90)
+
+
+def name_rows(panel: Panel, names: Sequence[str]) -> None:
+    for row, name in enumerate(names):
+        panel.text(panel.x.low, row, name, "right", dx=-3)
+
+
+def name_columns(panel: Panel, names: Sequence[str]) -> None:
+    """A name under each column: level if they all fit, or else slanted."""
+    sheet, pitch = panel.sheet, panel.box.width / len(names)
+    level = sheet.widest(names) + 2 <= pitch
+    for column, name in enumerate(names):
+        x, y = panel.box.x0 + (column + 0.5) * pitch, panel.box.y0 - TICK_ROOM
+        if level:
+            sheet.text(x, y, name, vertical="top")
+        else:
+            sheet.text(x + 1, y, name, "right", angle=45 if pitch > 1.5 * SMALL else 90)
+
+
+def class_entries(sheet: Sheet, classes: Sequence[str]) -> list[tuple[Pen, str]]:
+    """A legend's entries. The more classes there are, the less room each name gets."""
+    room = 125 if len(classes) <= 6 else 68 if len(classes) <= 30 else 36
+    names = sheet.names(classes, room, NORMAL)
+    return [(replace(class_pen(index), size=4.2), name) for index, name in enumerate(names)]
+
+
+def legend_where_it_fits(sheet: Sheet, entries: Sequence[tuple[Pen, str]], space: Sequence[float]) -> None:
+    """A legend at the left of `space` (left, bottom, top) if there is room, or else under everything."""
+    left, bottom, top = space
+    right = left + max(sheet.key_width(*entry) for entry in entries)
+    if right - sheet.extent.x0 <= TEXT_WIDTH - 4 and KEY_PITCH * len(entries) <= top - bottom:
+        sheet.side_legend(entries, left, (bottom + top) / 2)
+    else:
+        sheet.legend(entries)
+
+
+def scatter(panel: Panel, points: Floats, classes: Sequence[int], size: float) -> None:
+    """Rows of (x, y) in their classes' markers. The largest class lies at the back, hiding no rare one."""
+    for index, _ in Counter(classes).most_common():
+        x, y = points[np.equal(classes, index)].T
+        panel.plot(x, y, replace(class_pen(index), size=size), alpha=0.85)

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from os.path import commonprefix
+from hashlib import sha256
+from itertools import zip_longest
 from pathlib import Path
 
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-from reportgen.report.fonts import figure_fonts
+from reportgen.report.fonts import _rule, figure_fonts
 
 # A line of text reaches this far above and below its baseline, in ems.
 ASCENT, DESCENT = 0.84, 0.2
@@ -38,23 +39,43 @@ class Label:
         return [(self.x + along * cos - up * sin, self.y + along * sin + up * cos) for along, up in box]
 
 
+@cache
+def _font(path: Path) -> FT2Font:
+    return FT2Font(str(path))
+
+
 def one_line(text: str) -> str:
     """The text without line breaks, or characters that print nothing or that XML forbids."""
     spaced = re.sub(r"\s+", " ", text)
     return "".join(char for char in spaced if unicodedata.category(char)[0] != "C").strip()
 
 
+def _shared_start(name: str, other: str) -> int:
+    """Where two names first differ; 0 for equal names."""
+    return next((at for at, (a, b) in enumerate(zip_longest(name, other)) if a != b), 0)
+
+
 class Lettering:
     def __init__(self, extra_font: Path | None) -> None:
-        self.paths = figure_fonts(extra_font)
-        self._fonts = [FT2Font(str(path)) for path in self.paths]
+        self._fonts = {path: _font(path) for path in figure_fonts(extra_font)}
         self._advance = cache(self._measure)
 
     def _measure(self, char: str) -> float:
-        for font in self._fonts:
+        for font in self._fonts.values():
             if font.get_char_index(ord(char)):
                 return font.load_char(ord(char), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
         return 1.0  # the build reports the missing character, from `Drawing.text`
+
+    def faces(self, text: str) -> dict[str, str]:
+        """For each font that the text needs, a family name and the CSS that embeds those glyphs."""
+        faces, left = {}, set(text)
+        for path, font in self._fonts.items():
+            if found := {char for char in left if font.get_char_index(ord(char))}:
+                # WeasyPrint pools the fonts of all figures, so different subsets need different names.
+                family = sha256("".join(sorted(found)).encode()).hexdigest()[:10]
+                faces[f"Report f{family}"] = _rule(f"f{family}", path, found)
+                left -= found
+        return faces
 
     def width(self, text: str, size: float) -> float:
         return size * sum(map(self._advance, text))
@@ -66,9 +87,7 @@ class Lettering:
         counts = Counter(short)
         for index, name in enumerate(names):
             if short[index] != name and (counts[short[index]] > 1):
-                shared = max(
-                    (len(commonprefix([name, other])) for other in names if other != name), default=0
-                )
+                shared = max(_shared_start(name, other) for other in names)
                 short[index] = self._cut(name, shared, room, size)
         counts = Counter(short)
         for index, name in enumerate(names):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -51,6 +52,12 @@ class Panel:
     def level(self, y: float, pen: Pen) -> None:
         self.plot([self.x.low, self.x.high], y, pen)
 
+    def intervals(self, intervals: Sequence[tuple[float, float, float]], pen: Pen) -> None:
+        """An upright bar with caps for each (x, low, high). They are scores, so they stop at 0 and 1."""
+        bars = [self.place(x, np.clip([low, high], 0, 1)) for x, low, high in intervals]
+        caps = [[(x - 1.8, y), (x + 1.8, y)] for bar in bars for x, y in bar]
+        self.sheet.lines([*bars, *caps], pen)
+
     def fill(self, rings: Sequence[ArrayLike], colour: str, alpha: float = 1) -> None:
         """Polygons, each a sequence of (x, y)."""
         self.sheet.fill([self.place(*np.asarray(ring).T) for ring in rings], colour, alpha, self.box)
@@ -88,8 +95,12 @@ class Panel:
         title: str = "",
         x_numbers: bool = True,
         y_numbers: bool = True,
+        overhang: float = math.inf,
     ) -> None:
-        """The border, the scales' ticks and the text around them. A `Scale(low, high)` has no ticks."""
+        """The border, the scales' ticks and the text around them. A `Scale(low, high)` has no ticks.
+
+        A number that would stand out sideways by more than `overhang` is left out.
+        """
         sheet, (left, bottom, right, top) = self.sheet, self.box.extents
         across = [(left + self.box.width * float(self.x.share(x)), text) for x, text in self.x.ticks]
         up = [(bottom + self.box.height * float(self.y.share(y)), text) for y, text in self.y.ticks]
@@ -98,6 +109,9 @@ class Panel:
         ticks += [[(left, y), (left - TICK, y)] for y, _ in up]
         sheet.lines([border, *ticks], RULE)
 
+        across = [
+            (x, text) for x, text in across if sheet.widest([text]) / 2 <= min(x - left, right - x) + overhang
+        ]
         across = thinned(across, [sheet.widest([text]) + 3 for _, text in across]) if x_numbers else []
         up = thinned(up, [SMALL + 0.5] * len(up)) if y_numbers else []
         for x, text in across:
@@ -108,7 +122,12 @@ class Panel:
         beside = left - TICK_ROOM - (sheet.widest([text for _, text in up]) + 3) * bool(up)
         sheet.text((left + right) / 2, below, x_label, vertical="top", size=NORMAL)
         sheet.text(beside, (bottom + top) / 2, y_label, vertical="bottom", size=NORMAL, angle=90)
-        sheet.text((left + right) / 2, top + 3, title, vertical="bottom", size=NORMAL)
+        self.title(title)
+
+    def title(self, text: str) -> None:
+        self.sheet.text(
+            self.box.x0 + self.box.width / 2, self.box.y1 + 3, text, vertical="bottom", size=NORMAL
+        )
 
 
 def thinned(ticks: list[tuple[float, str]], lengths: list[float]) -> list[tuple[float, str]]:

@@ -37,10 +37,7 @@ def linear(values: ArrayLike, intervals: int = 4, pad: float = 0.05, whole: bool
     from matplotlib.ticker import MaxNLocator
 
     low, high = float(np.min(np.asarray(values))), float(np.max(np.asarray(values)))
-    if math.isclose(low, high):
-        margin = max(abs(low) / 10, 1.0)
-    else:
-        margin = pad * (high - low)
+    margin = max(abs(low) / 10, 1.0) if math.isclose(low, high) else pad * (high - low)
     low, high = low - margin, high + margin
     locator = MaxNLocator(intervals, steps=[1, 2, 5, 10] if whole else [1, 2, 2.5, 5, 10], integer=whole)
     slack = (high - low) * 1e-9
@@ -51,10 +48,10 @@ def linear(values: ArrayLike, intervals: int = 4, pad: float = 0.05, whole: bool
     return Scale(low, high, tuple((tick, number(tick, digits)) for tick in ticks))
 
 
-def percent(shares: Iterable[float], intervals: int = 5) -> Scale:
+def percent(shares: Iterable[float], intervals: int = 5, pad: float = 0.05) -> Scale:
     """A scale for scores from 0 to 1, labelled from 0 to 100."""
     inside = np.clip(list(shares), 0, 1) * 100
-    scale = linear([min(inside.min(), inside.max() - 4), max(inside.max(), 4)], intervals, whole=True)
+    scale = linear([min(inside.min(), inside.max() - 4), max(inside.max(), 4)], intervals, pad, whole=True)
     ticks = tuple((tick / 100, label) for tick, label in scale.ticks if 0 <= tick <= 100)
     return Scale(scale.low / 100, scale.high / 100, ticks)
 

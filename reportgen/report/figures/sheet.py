@@ -24,10 +24,10 @@ A family's module is imported just to list its figures, so it imports `Sheet` an
 `TYPE_CHECKING`, and Matplotlib only inside functions.
 """
 
-import io
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Literal
 
 import matplotlib
@@ -45,13 +45,16 @@ from reportgen.report.figures.lettering import ASCENT, DESCENT, Label, Lettering
 from reportgen.report.figures.model import Drawing, Look, Numbers
 from reportgen.report.figures.panel import Panel
 from reportgen.report.figures.scale import Scale
-from reportgen.report.figures.style import INK, NORMAL, SMALL, TEXT_WIDTH, Pen
+from reportgen.report.figures.style import INK, KEY_PITCH, NORMAL, SMALL, TEXT_WIDTH, Pen
+from reportgen.report.figures.svg import to_svg
 from reportgen.report.language import Language
 
 Align = Literal["left", "centre", "right"]
 VerticalAlign = Literal["bottom", "middle", "top"]
 _SHARE = {"left": 0.0, "bottom": 0.0, "centre": 0.5, "middle": 0.5, "right": 1.0, "top": 1.0}
 _BORDER = 1.5
+# A very short stroke with round ends is a dot, and prints ten times as fast as a circle of curves.
+_STROKE = Path([(-0.005, 0), (0.005, 0)], [Path.MOVETO, Path.LINETO])
 
 
 class Sheet:
@@ -109,9 +112,9 @@ class Sheet:
     def lines(self, lines: Sequence[ArrayLike], pen: Pen, clip: Bbox | None = None) -> None:
         """Lines, each a sequence of (x, y), in the pen's colour, width and dashes."""
         path = Path.make_compound_path(*(Path(np.asarray(line, dtype=float)) for line in lines))
-        dashes = (0, [length / pen.width for length in pen.dashes]) if pen.dashes else "solid"
         patch = PathPatch(path, fill=False, edgecolor=pen.colour, linewidth=pen.width, joinstyle="round")
-        patch.set_linestyle(dashes)
+        if pen.dashes:
+            patch.set_linestyle((0, [length / pen.width for length in pen.dashes]))
         self._add(patch, path, clip)
 
     def fill(
@@ -123,15 +126,17 @@ class Sheet:
 
     def marks(self, points: ArrayLike, pen: Pen, alpha: float = 1, clip: Bbox | None = None) -> None:
         """The pen's marker at each (x, y), all in one path."""
-        marker = MarkerStyle(pen.marker or "o")
-        shape = marker.get_path().transformed(marker.get_transform())
+        dot = pen.marker == "o" and not pen.hollow
+        shape = _STROKE if dot else _outline(pen.marker or "o")
         centres = np.asarray(points, dtype=float).reshape(-1, 1, 2)
         vertices = centres + pen.size * np.asarray(shape.vertices)
         path = Path(vertices.reshape(-1, 2), np.tile(np.asarray(shape.codes), len(centres)))
-        face, edge = ("none", 0.6) if pen.hollow else (pen.colour, 0)
-        self._add(
-            PathPatch(path, facecolor=face, edgecolor=pen.colour, linewidth=edge, alpha=alpha), path, clip
+        edge = pen.size if dot else min(0.6, pen.size / 12 + 0.1) if pen.hollow else 0
+        patch = PathPatch(
+            path, color=pen.colour, fill=not edge, linewidth=edge, alpha=alpha, capstyle="round"
         )
+        path.should_simplify = False
+        self._add(patch, path, clip)
 
     def axes(self, box: Bbox) -> Axes:
         axes = self._figure.add_axes((0, 0, 1, 1), zorder=1)
@@ -163,12 +168,12 @@ class Sheet:
         left = (extent.x0 + extent.x1 - sum(columns) + gap) / 2
         for index, entry in enumerate(entries):
             row, column = divmod(index, count)
-            self.key(left + sum(columns[:column]), extent.y0 - 9 - 11 * row, *entry)
+            self.key(left + sum(columns[:column]), extent.y0 - 9 - KEY_PITCH * row, *entry)
 
     def side_legend(self, entries: Sequence[tuple[Pen, str]], left: float, middle: float) -> None:
         """A legend in one column."""
         for index, entry in enumerate(entries):
-            self.key(left, middle + 12 * ((len(entries) - 1) / 2 - index), *entry)
+            self.key(left, middle + KEY_PITCH * ((len(entries) - 1) / 2 - index), *entry)
 
     def _add(self, artist: Artist, path: Path, clip: Bbox | None) -> None:
         vertices = np.asarray(path.vertices)
@@ -190,24 +195,21 @@ class Sheet:
         self._figure.set_size_inches(width / 72, height / 72)
         for axes, box in self._axes:
             axes.set_position(box.transformed(self._to_page + Affine2D().scale(1 / width, 1 / height)))
-        for label in self.labels:
-            self._figure.text(
-                label.x,
-                label.y,
-                label.text,
-                transform=self._to_page,
-                size=label.size,
-                color=label.colour,
-                rotation=label.angle,
-                rotation_mode="anchor",
-                parse_math=False,
-            )
-        stream = io.StringIO()
-        self._figure.savefig(
-            stream, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
         text = "".join(sorted({char for label in self.labels for char in label.text}))
-        return Drawing(stream.getvalue(), width, height, numbers, text)
+        svg = to_svg(self._figure, self.labels, (page.x0, page.y0 + height), self.lettering.faces(text))
+        return Drawing(svg, width, height, numbers, text)
+
+
+@cache
+def _outline(marker: str) -> Path:
+    """A marker that looks as large as a circle of diameter 1."""
+    if marker == "o":
+        quarter = np.array([1 + 0.5523j, 0.5523 + 1j, 1j]) / 2  # four curves, where Matplotlib has eight
+        points = np.concatenate([[0.5], *(quarter * 1j**turn for turn in range(4))])
+        return Path(np.column_stack([points.real, points.imag]), [Path.MOVETO, *[Path.CURVE4] * 12])
+    style = MarkerStyle(marker)
+    enlarge = Affine2D().scale({"s": 0.88, "D": 0.85, "*": 1.45}.get(marker, 1.12))
+    return style.get_path().transformed(style.get_transform() + enlarge)
 
 
 def _key_length(pen: Pen) -> float:
@@ -219,5 +221,5 @@ def blank_sheet(look: Look) -> Iterator[Sheet]:
     """A sheet under Matplotlib's defaults, whatever the user's own settings are."""
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
-        matplotlib.rcParams["svg.hashsalt"] = "reportgen"
+        matplotlib.rcParams.update({"svg.hashsalt": "reportgen", "path.snap": False})
         yield Sheet(look)

@@ -7,6 +7,7 @@ from reportgen.spec import KERNELS
 TEXT_WIDTH = 450.0
 SMALL = 7.0  # tick labels and annotations; nothing is smaller
 NORMAL = 8.0  # axis labels, titles and legends
+KEY_PITCH = 11.0  # between the rows of a legend
 
 INK = "#1a1a1a"
 GREY = "#707070"

@@ -1,0 +1,357 @@
+import base64
+import pickle
+import re
+import subprocess
+import sys
+from functools import cache
+from io import BytesIO
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+import uharfbuzz as hb
+from fontTools.ttLib import TTFont
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox
+
+from reportgen.report.figures.catalogue import Look, draw, orders
+from reportgen.report.figures.lettering import Lettering
+from reportgen.report.figures.sheet import blank_sheet
+from reportgen.report.fonts import figure_fonts
+from reportgen.results import experiments as saved
+from reportgen.results.exploration import Exploration
+from reportgen.results.saved import Overview
+from reportgen.spec import KERNELS
+
+SVG = "{http://www.w3.org/2000/svg}"
+MARKUP = ["$a$", "_x", "<b>", "&amp;", "$\\frac{", "=1+1", "two\nlines\x00"]
+LONG = "Mean concentration of dissolved oxygen, measured at site no. "
+CHINESE = "第一季度各地区客户满意度调查问卷综合得分（加权平均）"
+
+
+def awkward(count):
+    """Names that differ only at the end or in the middle, Chinese ones and markup."""
+    kinds = (LONG + "{}", CHINESE + "{}", LONG + "{} of the river, in mg per litre")
+    names = [kinds[index % 3].format(index) for index in range(count)]
+    return names[:4] + MARKUP[: max(count - 4, 0)] + names[4 + len(MARKUP) :]
+
+
+def spread(mean, sd=0.04):
+    return {"mean": mean, "sd": sd, "low": mean - 2 * sd, "high": mean + 2 * sd}
+
+
+def exploration(classes, features, plotted=4, unit=1.0):
+    labels = np.arange(max(90, 2 * len(classes))) % len(classes)
+    values = np.random.default_rng(0).normal(size=(len(labels), len(features))) + labels[:, None] % 3
+    scaled = (values - values.min(axis=0)) / np.ptp(values, axis=0)
+    return Exploration(
+        classes=classes,
+        class_counts=np.bincount(labels).tolist(),
+        features=[],
+        encoded_width=len(features),
+        correlated=features,
+        correlation=np.atleast_2d(np.corrcoef(values.T)).tolist(),
+        point_classes=labels.tolist(),
+        radviz={"names": features[:8], "values": scaled[:, :8].tolist()},
+        pairs={"names": features[:plotted], "values": (unit * values[:, :plotted]).tolist()},
+    )
+
+
+def holdout(classes, kernels, correct=20, auc=0.9):
+    confusion = np.eye(len(classes), dtype=int) * correct
+    confusion[-1, 0] = 7
+    curve = {
+        "false_positive_rate": (0, 0, 0.2, 0.2, 1),
+        "true_positive_rate": (0, 0.6, 0.6, 1, 1),
+        "auc": auc,
+    }
+    run = {"correct": 1, "confusion": confusion.tolist(), "by_class": (), "n_support": (), **curve}
+    return saved.Holdout(
+        classes=classes,
+        n_train=80,
+        n_test=20,
+        baseline_correct=10,
+        featured=kernels[-1],
+        runs=[{"kernel": kernel, **run} for kernel in kernels],
+        columns=(),
+        hyperplanes=(),
+    )
+
+
+def check(kernels, unit=1):
+    run = {"correct": 1, "agreement": 1, "decision_error": 0, "converged": True}
+    runs = [
+        {"kernel": kernel, "solver": solver, "trace": [(n * slow, n * unit * size) for n in range(9)], **run}
+        for size, kernel in enumerate(kernels, 1)
+        for solver, slow in (("smo", 3), ("textbook", 40 * unit))
+    ]
+    return saved.SolverCheck(n_train=80, n_test=20, baseline_correct=10, pair=("a", "b"), runs=runs)
+
+
+def comparison(kernels, solvers, sd=0.04):
+    score = {"values": (0.9 - sd, 0.9, 0.9 + sd), "accuracy": 0.9, "training": 1, "n_support": 9}
+    return saved.KernelComparison(
+        metric="balanced_accuracy",
+        baseline=0.5,
+        baseline_accuracy=0.9,
+        n_train=80,
+        scores=[
+            {"kernel": k, "solver": s, "score": spread(0.9, sd), **score} for k in kernels for s in solvers
+        ],
+        over_baseline={},
+        pairs=(),
+    )
+
+
+def tuning(kernels, low=0.5):
+    grid = np.linspace(low, 1, 30).reshape(6, 5)
+    return saved.Tuning(
+        metric="balanced_accuracy",
+        baseline=0.5,
+        Cs=(0.01, 0.1, 1, 10, 100, 1000),
+        gamma_factors=(1 / 16, 1 / 4, 1, 4, 16),
+        searches=[
+            {"kernel": kernel, "grid": grid[:, : 1 if kernel == "linear" else 5].tolist(), "best": (5, 0)}
+            for kernel in kernels
+        ],
+        changes=(),
+    )
+
+
+def penalty(kernels, unit=1, margin=(9, 1, 0.2)):
+    curve = {
+        "margin": margin,
+        "n_support": (90 * unit, 40, 20),
+        "training": (0.6, 0.9, 1),
+        "test": (0.6, 0.8, 0.7),
+    }
+    curves = [{"kernel": kernel, **curve} for kernel in kernels[:2]]
+    return saved.Penalty(metric="balanced_accuracy", baseline=0.5, Cs=(0.001, 1, 1000), curves=curves)
+
+
+def regions(classes, features, kernels):
+    """Two classes part at x = 0.3, with margins at x = -0.7 and 1.3."""
+    axis = np.linspace(-2, 2, 9)
+    decision = np.tile(axis - 0.3, (9, 1))
+    model = {"winner": (decision > 0).astype(int).tolist(), "lead": abs(decision).tolist(), "support": (0, 1)}
+    return saved.Regions(
+        classes=classes,
+        features=features,
+        explained=None,
+        n_test=20,
+        baseline_correct=10,
+        points=np.random.default_rng(0).uniform(-2, 2, (len(classes), 2)).tolist(),
+        point_classes=range(len(classes)),
+        x=axis.tolist(),
+        y=axis.tolist(),
+        models=[{"kernel": kernel, "correct": 20, "n_support": 2, **model} for kernel in kernels],
+    )
+
+
+def sizes(kernels, solvers, rows=(20, 50, 80), seconds=0.001):
+    curve = {"test": [spread(0.8)] * len(rows), "training": [spread(0.98)] * len(rows), "n_support": rows}
+    return saved.Sizes(
+        metric="balanced_accuracy",
+        baseline=0.5,
+        sizes=rows,
+        curves=[{"kernel": kernel, "solver": solver, **curve} for kernel in kernels for solver in solvers],
+        midpoint=0,
+        late_gains={},
+        seconds={kernel: [seconds * n for n in rows] for kernel in kernels},
+    )
+
+
+def overview(names, kernels):
+    metrics = ("accuracy", "balanced_accuracy")
+    rest = {"builtin": False, "baseline": 0.4, "scores": {kernel: spread(0.95) for kernel in kernels}}
+    return Overview(
+        datasets=[{"name": name, "metric": metrics[at % 2], **rest} for at, name in enumerate(names)]
+    )
+
+
+BOTH = ("smo", "svc")
+PARTS = {
+    "one feature": exploration(awkward(2), awkward(1)),
+    "two features": exploration(["a", "b"], awkward(2)),
+    "long names": exploration(awkward(3), awkward(12), unit=1e9),
+    "26 classes, six columns": exploration(awkward(26), awkward(7), plotted=6, unit=1e-7),
+    "100 classes": exploration(awkward(100), ["a", "b", "c"]),
+    "one small matrix": holdout(["a", "b"], ["rbf"]),
+    "four classes, five digits": holdout(awkward(4), KERNELS, 54321),
+    "26 classes": holdout(awkward(26), KERNELS, 150, None),
+    "26 classes, five digits": holdout(awkward(26), KERNELS, 54321, None),
+    "100 classes, matrix": holdout(awkward(100), ["poly"], 150, None),
+    "one trace": check(["rbf"]),
+    "long traces": check(KERNELS, 12345),
+    "equal scores": comparison(["rbf"], ["smo"], 0),
+    "all scores": comparison(KERNELS, BOTH),
+    "flat linear search": tuning(["linear"], 1),
+    "all searches": tuning(KERNELS),
+    "no margin": penalty(["sigmoid"], margin=()),
+    "many support vectors": penalty(KERNELS, 1000),
+    "one region": regions(awkward(2), awkward(2), ["rbf"]),
+    "four regions": regions(awkward(3), (), KERNELS[:4]),
+    "all regions": regions(awkward(26), awkward(2), KERNELS),
+    "one size": sizes(["rbf"], ["smo"], (12,)),
+    "large sizes": sizes(KERNELS, BOTH, (100, 1000, 10000, 80000)),
+    "two datasets": overview(awkward(2), ["rbf"]),
+    "twelve datasets": overview(awkward(12), KERNELS),
+}
+
+
+def drawn(part, name, **look):
+    return next(draw(order) for order in orders(part, Look("en", **look)) if order.name == name)
+
+
+def texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+
+
+@cache
+def glyph(char):
+    """Advance, lowest and highest ink in ems. HarfBuzz measures here, where the figures use FreeType."""
+    fonts = (hb.Font(hb.Face(hb.Blob.from_file_path(path))) for path in figure_fonts(None))
+    font = next(font for font in fonts if font.get_nominal_glyph(ord(char)))
+    index = font.get_nominal_glyph(ord(char))
+    ink = font.get_glyph_extents(index)
+    return (
+        np.array([font.get_glyph_h_advance(index), ink.y_bearing + ink.height, ink.y_bearing])
+        / font.face.upem
+    )
+
+
+def faults(svg):
+    """What is illegible, judged from the SVG alone."""
+    root = ElementTree.fromstring(svg)
+    page = Bbox.from_bounds(*map(float, root.get("viewBox").split()))
+    found = ["too large"] if page.width > 450 or page.height > 600 else []
+    group, placed = root.findall(f"{SVG}g")[-1], []
+    for label in group:
+        x, y, size = (float(label.get(key) or group.get(key)) for key in ("x", "y", "font-size"))
+        advance, low, high = size * np.transpose([glyph(char) for char in label.text])
+        ink = Bbox([(x, y - high.max()), (x + advance.sum(), y - low.min())])
+        angle = float(re.findall(r"[-\d.]+", label.get("transform", "0"))[0])
+        outline = Path(Affine2D().rotate_deg_around(x, y, angle).transform(ink.corners()[[0, 1, 3, 2, 0]]))
+        if size < 7:
+            found.append(f"small: {label.text}")
+        if not all(page.contains(*corner) for corner in outline.vertices):
+            found.append(f"clipped: {label.text}")
+        found += [
+            f"overlap: {text}, {label.text}" for text, other in placed if outline.intersects_path(other)
+        ]
+        placed.append((label.text, outline))
+    return found
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("case", PARTS)
+def test_every_label_is_legible(case, lang):
+    drawings = {order.name: draw(order) for order in orders(PARTS[case], Look(lang))}
+    assert drawings
+    for name, drawing in drawings.items():
+        assert (name, faults(drawing.svg)) == (name, [])
+        assert f'width="{drawing.width}pt" height="{drawing.height}pt"' in drawing.svg
+        assert set("".join(texts(drawing.svg))) == set(drawing.text)
+        assert len({len(row) for row in drawing.numbers}) == 1
+
+
+def test_the_legibility_check_finds_each_fault():
+    with blank_sheet(Look("en")) as sheet:
+        sheet.text(0, 0, "level")
+        sheet.text(0, 0, "slanted", angle=45)
+        sheet.text(500, 0, "tiny", size=5)
+        svg = sheet.finish([]).svg
+    assert faults(svg) == ["too large", "overlap: level, slanted", "small: tiny"]
+    assert "clipped: tiny and more" in faults(svg.replace(">tiny<", ">tiny and more<"))
+
+
+def test_names_stay_text():
+    for name in ("correlation", "radviz", "pairs"):
+        shown = texts(drawn(exploration(MARKUP, MARKUP), name).svg)
+        assert {*MARKUP[:-1], "two lines"} <= set(shown)
+
+
+def test_shortened_names_still_differ():
+    names = [*awkward(30), *(f"{a} {LONG} {b} {LONG} {c}" for a in "ab" for b in "cd" for c in "ef")]
+    lettering = Lettering(None)
+    for room in (36, 62, 110):
+        short = lettering.shorten(names, room, 7)
+        assert len(set(short)) == len(names)
+        assert max(lettering.width(name, 7) for name in short) <= room
+    assert lettering.shorten([LONG + "17", LONG + "28"], 62, 7)[1].endswith("28")
+
+
+def test_a_figure_embeds_every_glyph_it_shows():
+    drawing = drawn(PARTS["two features"], "correlation")
+    fonts = [TTFont(BytesIO(base64.b64decode(data))) for data in re.findall(r'base64,([^"]+)', drawing.svg)]
+    assert "第" in drawing.text
+    assert set(map(ord, drawing.text)) <= {code for font in fonts for code in font.getBestCmap()}
+
+
+def test_only_built_in_names_are_translated():
+    part = holdout(["setosa", "virginica"], ["rbf"])
+    assert "山鸢尾" in texts(draw(orders(part, Look("zh", "iris"))[0]).svg)
+    assert {"setosa", "真实类别"} <= set(texts(draw(orders(part, Look("zh"))[0]).svg))
+
+
+@pytest.mark.parametrize("case", ["one region", "two datasets"])
+def test_the_same_bytes_whatever_the_users_settings(case):
+    order = orders(PARTS[case], Look("en"))[0]
+    first = draw(order).svg
+    with matplotlib.rc_context(
+        {"patch.force_edgecolor": True, "savefig.bbox": "tight", "path.sketch": (1, 9, 2)}
+    ):
+        before = dict(matplotlib.rcParams.copy())
+        assert draw(pickle.loads(pickle.dumps(order))).svg == first
+        assert dict(matplotlib.rcParams.copy()) == before
+
+
+def test_figures_that_make_no_sense_are_left_out():
+    def names(part):
+        return [order.name for order in orders(part, Look("en"))]
+
+    assert names(PARTS["one feature"]) == ["pairs"]
+    assert names(PARTS["two features"]) == ["correlation", "pairs"]
+    assert names(PARTS["26 classes"]) == ["confusion"]
+    assert names(saved.Scaling(baseline=0.5, changes=())) == []
+
+
+def test_clock_times_change_only_the_figure_that_shows_them():
+    fast, slow = (sizes(["rbf"], ["smo"], seconds=seconds) for seconds in (0.001, 0.002))
+    for timings, changed in ((True, ["size-cost"]), (False, [])):
+        both = zip(*(orders(part, Look("en", timings=timings)) for part in (fast, slow)), strict=True)
+        assert [a.name for a, b in both if a.content != b.content] == changed
+        assert ("Training time (ms)" in texts(drawn(fast, "size-cost", timings=timings).svg)) == timings
+
+
+def test_a_matrix_too_large_to_show_keeps_its_errors_and_its_total():
+    drawing = drawn(holdout([f"c{index}" for index in range(100)], ["rbf"], 150), "confusion")
+    shown = texts(drawing.svg)
+    assert {"c0", "c99", "7", "all others"} <= set(shown)
+    assert sum(int(text) for text in shown if text.isdigit()) == 100 * 150 + 7
+    assert len(drawing.numbers) == 101
+
+
+def test_borders_and_margins_lie_between_grid_points():
+    paths = list(ElementTree.fromstring(drawn(PARTS["one region"], "regions").svg).iter(f"{SVG}path"))
+
+    def xs(style):
+        path = next(path for path in paths if style in path.get("style"))
+        return np.array(re.findall(r"[ML] ([\d.]+)", path.get("d")), dtype=float)
+
+    frame = xs("stroke-width: 0.5")[:4]
+    for style, expected in (("stroke-width: 0.7", {0.3}), ("stroke-width: 0.45", {-0.7, 1.3})):
+        assert set(np.round(4 * (xs(style) - frame.min()) / np.ptp(frame) - 2, 2)) == expected
+
+
+def test_listing_figures_imports_no_drawing_library():
+    script = (
+        "import pickle, sys\n"
+        "from reportgen.report.figures.catalogue import Look, orders\n"
+        "assert all(o.content for part in pickle.load(sys.stdin.buffer) for o in orders(part, Look('en')))\n"
+        "print(sorted({'matplotlib', 'seaborn', 'pandas'} & set(sys.modules)))"
+    )
+    parts = pickle.dumps(list(PARTS.values()))
+    run = subprocess.run([sys.executable, "-c", script], input=parts, capture_output=True, check=True)
+    assert run.stdout.strip() == b"[]"
