@@ -49,15 +49,14 @@ def font_faces(text: str, extra: Path | None) -> str:
     # A shaper may compose accents, and a stylesheet may change case.
     written = set(text) | set(unicodedata.normalize("NFC", text))
     used = ALWAYS | written | set("".join(written).upper())
-    symbols = used - _characters(SERIF)
-    chinese = symbols - _characters(SYMBOLS)
+    chinese = used - _characters(SERIF) - _characters(SYMBOLS)
     # The faces of a family must have the same characters. When one stands in for another,
     # WeasyPrint takes them for one font and prints the wrong glyphs.
     code = used & _characters(MONO) & _characters(MONO_BOLD)
     faces = [
         ("Serif", SERIF, used),
         *(("Serif", FOLDER / f"Serif-{style}.otf", used) for style in ("Italic", "Bold", "BoldItalic")),
-        ("Symbols", SYMBOLS, symbols),
+        ("Symbols", SYMBOLS, used),  # formulas take their digits and signs from it too
         ("Chinese", SONG, chinese),
         ("Chinese", HEI, chinese),
         ("Punctuation", SONG, written & CHINESE_PUNCTUATION),

@@ -1,39 +1,47 @@
-"""TeX formulas as HTML that a browser and WeasyPrint show alike."""
+"""TeX formulas as HTML that a browser and WeasyPrint show alike.
 
-import re
+Their characters are text in the maths font, so `fonts.font_faces` must be given the result.
+WeasyPrint takes about five times as long over the same formula drawn as outlines.
+"""
+
 import unicodedata
-from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from html import escape
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from reportgen.report.mathml import FormulaError, parse, spaces
 
 __all__ = ["FormulaError", "typeset"]
 
+FAMILY = "Report Symbols"
 EM = 14  # pixels in 10.5 pt, the size at which a length such as `3pt` comes out true
-LONGEST_TEXT = 40  # characters; text never wraps, but a picture can shrink
-SCRIPT = "font-size:.72em;line-height:0;vertical-align:"
-SCRIPTS = {"msub": ("sub", SCRIPT + "-.25em"), "msup": ("sup", SCRIPT + ".52em")}
+MARGIN = 0.4  # pixels
+LONGEST_LINE = 40  # characters; a line never wraps, but a drawing can shrink
+LINE_STYLE = f"font-family:'{FAMILY}';font-style:normal;font-weight:400;white-space:nowrap"
+SCRIPT = "font-size:.7em;line-height:0;vertical-align:"
+SCRIPTS = {"msub": ("sub", SCRIPT + "-.28em"), "msup": ("sup", SCRIPT + ".52em")}
+PRIMES = set("′″‴")  # the font's plain ones are small and raised already
 
 
-class _NeedsPicture(Exception):
+class _NeedsDrawing(Exception):
     pass
 
 
 @cache
 def typeset(tex: str, display: bool) -> str:
-    """One formula. A simple inline one is text, which is cheaper to set and can be searched."""
+    """One formula: a line of text where that looks the same, and otherwise an inline SVG."""
     root = parse(tex, display)
     _require_glyphs(tex, root)
-    if not display and len("".join(root.itertext())) <= LONGEST_TEXT:
+    if not display and len("".join(root.itertext())) <= LONGEST_LINE:
         try:
-            text = re.sub(r"</([ib])><\1>", "", _text(root, script=False)).strip("\xa0")
-            return f'<span class="math-text" style="white-space:nowrap;font-style:normal">{text}</span>'
-        except _NeedsPicture:
+            line = _line(root, script=False).strip("\xa0")
+            return f'<span class="math-text" style="{LINE_STYLE}">{line}</span>'
+        except _NeedsDrawing:
             pass
-    return _picture(tex, root, display)
+    return _drawing(tex, root, display)
 
 
 def _require_glyphs(tex: str, root: Element) -> None:
@@ -47,7 +55,9 @@ def _require_glyphs(tex: str, root: Element) -> None:
         )
 
 
-def _text(element: Element, script: bool) -> str:
+def _line(element: Element, script: bool) -> str:
+    from ziamath.styles import MathVariant, auto_italic, styledchr
+
     if element.tag in ("math", "mrow"):
         parts = []
         for index, child in enumerate(element):
@@ -55,55 +65,88 @@ def _text(element: Element, script: bool) -> str:
             if len(child.text or "") > 1 and child.tag in ("mi", "mo"):  # a name such as exp
                 before = index > 0 and spaces(element, index - 1) is None
                 after = index + 1 < len(element) and spaces(element, index + 1) is None
-            parts.append("\xa0" * bool(before) + _text(child, script) + "\xa0" * bool(after))
+            parts.append("\xa0" * bool(before) + _line(child, script) + "\xa0" * bool(after))
         return "".join(parts)
     if element.tag in SCRIPTS and not script:
         tag, style = SCRIPTS[element.tag]
-        return f'{_text(element[0], False)}<{tag} style="{style}">{_text(element[1], True)}</{tag}>'
+        return f'{_line(element[0], False)}<{tag} style="{style}">{_line(element[1], True)}</{tag}>'
     text, variant = element.text or "", element.get("mathvariant")
-    is_plain = element.tag in ("mi", "mn", "mo", "mtext") and variant in (None, "normal")
-    if (
-        not is_plain
-        or element.get("stretchy") == "true"
-        or "minsize" in element.attrib
-        or set(text) & set("∑∏∫′")
-    ):
-        raise _NeedsPicture
-    name = unicodedata.name(text, "") if len(text) == 1 else ""
-    if re.match("MATHEMATICAL BOLD (ITALIC )?(SMALL|CAPITAL|DIGIT)", name):
-        letter = unicodedata.normalize("NFKC", text)
-        return f"<b><i>{letter}</i></b>" if "ITALIC" in name else f"<b>{letter}</b>"
-    if element.tag == "mi" and variant is None and name.startswith(("LATIN", "GREEK SMALL")):
-        return f"<i>{text}</i>"
-    if element.tag == "mi" and name.startswith("GREEK") and "SYMBOL" in name:
-        raise _NeedsPicture  # the text font has no italic ϕ or ϵ to match the maths font's
+    plain = element.tag in ("mi", "mn", "mo", "mtext") and variant in (None, "normal")
+    stretched = element.get("stretchy") == "true" or "minsize" in element.attrib
+    if not plain or stretched or set(text) & {*"∑∏∫", *PRIMES}:
+        raise _NeedsDrawing
+    if element.tag == "mi" and variant is None and len(text) == 1 and auto_italic(text):
+        return str(styledchr(text, MathVariant(italic=True)))
     return escape(text)
 
 
-def _picture(tex: str, root: Element, display: bool) -> str:
-    import ziamath
+def _drawing(tex: str, root: Element, display: bool) -> str:
+    from ziamath.config import config
+    from ziamath.zmath import Math
 
     for row in root.iter():
         for index, child in enumerate(row):
             if gaps := spaces(row, index):
                 child.tag = "mo"
                 child.attrib.update(lspace=f"{gaps[0] * EM:.2f}", rspace=f"{gaps[1] * EM:.2f}")
-    ziamath.config.svg2 = False
-    ziamath.config.precision = 2
+    config.svg2 = False
+    config.precision = 2
     try:
-        svg = ziamath.Math(root, size=EM, margin=0.4).svgxml()
+        formula = Math(root, size=EM).node
     except Exception as error:  # ziamath trips over odd input in many ways
         raise FormulaError.of(tex, "it cannot be laid out. Look for an empty or missing argument.") from error
 
-    # WeasyPrint pays for every element, so the plain glyphs become one path.
-    glyphs = [path for path in svg.findall("path") if path.keys() == ["d"]]
-    svg[:] = [element for element in svg if element not in glyphs]
-    outline = re.sub(r" ?([A-Z]) ?", r"\1", "".join(path.attrib["d"] for path in glyphs))
-    ElementTree.SubElement(svg, "path", d=outline)
+    box = formula.bbox
+    left, top = box.xmin - MARGIN, -box.ymax - MARGIN
+    width, height = box.xmax - box.xmin + 2 * MARGIN, box.ymax - box.ymin + 2 * MARGIN
+    baseline = "middle" if display else f"{-(top + height) / EM:.3f}em"
+    svg = Element(
+        "svg",
+        {
+            "class": "math",
+            "role": "img",
+            "aria-label": " ".join(tex.split()),
+            "viewBox": f"{left:.2f} {top:.2f} {width:.2f} {height:.2f}",
+            "font-family": FAMILY,
+            "font-style": "normal",
+            "font-weight": "400",
+            "style": f"width:{width / EM:.3f}em;max-width:100%;overflow:visible;vertical-align:{baseline}",
+        },
+    )
+    runs = defaultdict(list)
+    for x, y, leaf in _leaves(formula, 0, 0):
+        character = _character(leaf)
+        if character is None:
+            leaf.draw(x, y, svg)
+        elif not character.isspace():
+            runs[f"{leaf.size:.2f}", leaf.style.mathcolor].append((f"{x:.2f}", f"{y:.2f}", character))
+    for (size, colour), run in runs.items():
+        xs, ys, characters = zip(*run, strict=True)
+        attributes = {"x": " ".join(xs), "y": " ".join(ys), "font-size": size, "fill": colour}
+        SubElement(svg, "text", attributes).text = "".join(characters)
+    return tostring(svg, encoding="unicode")
 
-    _, top, width, height = (float(number) / EM for number in svg.attrib["viewBox"].split())
-    style = f"width:{width:.3f}em;max-width:100%;vertical-align:"
-    style += "middle" if display else f"{-(top + height):.3f}em"
-    data = b64encode(ElementTree.tostring(svg)).decode()
-    alt = escape(" ".join(tex.split()))
-    return f'<img class="math" alt="{alt}" src="data:image/svg+xml;base64,{data}" style="{style}">'
+
+def _leaves(node: Any, x: float, y: float) -> Iterator[tuple[float, float, Any]]:
+    """The glyphs and rules of a laid-out formula, each with its place."""
+    if not hasattr(node, "nodexy"):
+        if not node.phantom:
+            yield x, y, node
+        return
+    for (across, down), child in zip(node.nodexy, node.nodes, strict=False):
+        yield from _leaves(child, x + across, y + down)
+
+
+def _character(leaf: Any) -> str | None:
+    """The character that shows a glyph. None for a rule, an accent or an enlarged sign."""
+    from ziamath.nodes.nodetools import subglyph
+    from ziamath.styles import styledchr
+
+    if not hasattr(leaf, "glyph") or len(leaf.char) != 1 or leaf.char in PRIMES:
+        return None
+    character, font = str(styledchr(leaf.char, leaf.style.mathvariant)), leaf.glyph.font
+    if character.isspace():
+        return character
+    plain = font.glyph(character)
+    same = leaf.glyph.index == plain.index or leaf.glyph.index == subglyph(plain, font).index
+    return character if same and not unicodedata.combining(character) else None

@@ -19,6 +19,7 @@ RELATIONS = set("=<>≤≥⩽⩾≠≈≡∼≃∝∈∉⊂⊆→←↦⇒⇐⇔
 BINARY = set("+−±∓×÷·⋅∗∘∪∩")
 OPENING = set("([{⟨")
 FENCES = OPENING | set(")]}⟩‖|/")
+ITALIC = {"ϕ": "𝜙", "ϵ": "𝜖", "ϑ": "𝜗", "ϱ": "𝜚", "∂": "𝜕"}  # ziamath leaves these upright
 THIN, MEDIUM, THICK = 3 / 18, 4 / 18, 5 / 18  # in em
 
 
@@ -54,8 +55,13 @@ def parse(tex: str, display: bool) -> Element:
         if command := re.search(r"\\[A-Za-z]+", element.text or ""):
             where = r" inside \text" if element.tag == "mtext" else ""
             raise FormulaError.of(tex, f"unknown command {command[0]}{where}.")
+        for colour in filter(None, map(element.get, ("mathcolor", "mathbackground"))):
+            if not re.fullmatch(r"#?\w+", colour):
+                raise FormulaError.of(tex, f"'{colour}' is not a colour's name.")
         if len(element) < PARTS.get(element.tag, 0):
             raise FormulaError.of(tex, "a command lacks an argument.")
+        if element.tag == "mi" and element.text in ITALIC and not element.attrib:
+            element.text = ITALIC[element.text]
     if not "".join(root.itertext()).strip():
         raise FormulaError.of(tex, "it is empty.")
     _ungroup(root)
