@@ -151,11 +151,14 @@ def regions(classes, features, kernels):
 
 def sizes(kernels, solvers, rows=(20, 50, 80), seconds=0.001):
     curve = {"test": [spread(0.8)] * len(rows), "training": [spread(0.98)] * len(rows), "n_support": rows}
+    curves = {"smo": curve, "svc": curve | {"training": ()}}
     return saved.Sizes(
         metric="balanced_accuracy",
         baseline=0.5,
         sizes=rows,
-        curves=[{"kernel": kernel, "solver": solver, **curve} for kernel in kernels for solver in solvers],
+        curves=[
+            {"kernel": kernel, "solver": solver, **curves[solver]} for kernel in kernels for solver in solvers
+        ],
         midpoint=0,
         late_gains={},
         seconds={kernel: [seconds * n for n in rows] for kernel in kernels},

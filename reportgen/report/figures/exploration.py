@@ -56,25 +56,19 @@ def correlation(sheet: Sheet, part: Exploration) -> Numbers:
 
 
 def radviz(sheet: Sheet, part: Exploration) -> Numbers:
-    radius, count = 78, len(part.radviz.names)
-    panel = sheet.panel(0, 0, 2 * radius, 2 * radius, Scale(-1, 1), Scale(-1, 1))
-    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
-    anchors = np.column_stack([np.sin(angles), np.cos(angles)])
-    weights = np.array(part.radviz.values)
-    # A row that is lowest in every column is pulled nowhere, and stays at the centre.
-    points = weights @ anchors / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
-
+    radius, anchors, points = 78, part.radviz_anchors(), part.radviz_points()
+    # The panel is a little larger than the circle, so that it cuts no point.
+    scale = Scale(-1.05, 1.05)
+    panel = sheet.panel(0, 0, 2.1 * radius, 2.1 * radius, scale, scale)
     around = np.linspace(0, 2 * np.pi, 121)
     panel.lines([[(0, 0), anchor] for anchor in anchors], Pen(GRID, width=0.4))
     sheet.lines([panel.place(np.sin(around), np.cos(around))], Pen(GREY, width=0.6))
     sheet.marks(panel.place(*anchors.T), Pen(INK, "o", size=2.6))
-    # A point on the circle would be cut by the panel's edge, so the points get a larger panel.
-    wider = sheet.panel(-3, 3, 2 * radius + 6, 2 * radius + 6, *[Scale(-1 - 3 / radius, 1 + 3 / radius)] * 2)
-    scatter(wider, points, part.point_classes, 2.8 if len(points) < 300 else 2.2)
+    scatter(panel, points, part.point_classes, 2.8 if len(points) < 300 else 2.2)
     for (x, y), name in zip(anchors, sheet.names(part.radviz.names, 100, NORMAL), strict=True):
         align: Align = "left" if x > 0.1 else "right" if x < -0.1 else "centre"
         panel.text(x, y, name, align, size=NORMAL, dx=5 * x, dy=9 * y)
-    legend_where_it_fits(sheet, class_entries(sheet, part.classes), (sheet.extent.x1 + 18, -2 * radius, 0))
+    legend_where_it_fits(sheet, class_entries(sheet, part.classes), (sheet.extent.x1 + 18, panel.box.y0, 0))
     return _rows(sheet, part, Columns(names=("x", "y"), values=points.tolist()))
 
 

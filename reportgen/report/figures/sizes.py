@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -76,14 +77,12 @@ def sizes(sheet: Sheet, part: Sizes) -> Numbers:
             (BASELINE, _("baseline")),
         ]
     )
-    return [
-        ("kernel", "solver", "n_train", "training_mean", "training_sd", "test_mean", "test_sd"),
-        *(
-            (curve.kernel, curve.solver, size, training.mean, training.sd, test.mean, test.sd)
-            for curve in part.curves
-            for size, training, test in zip(part.sizes, curve.training, curve.test, strict=True)
-        ),
-    ]
+    rows = []
+    for curve in part.curves:
+        for size, test, training in zip_longest(part.sizes, curve.test, curve.training):
+            fitted = (training.mean, training.sd) if training else (None, None)
+            rows.append((curve.kernel, curve.solver, size, *fitted, test.mean, test.sd))
+    return [("kernel", "solver", "n_train", "training_mean", "training_sd", "test_mean", "test_sd"), *rows]
 
 
 def _band(panel: Panel, sizes: Sequence[int], scores: Sequence[Spread], pen: Pen) -> None:
