@@ -16,6 +16,7 @@ from reportgen.errors import InputError
 from reportgen.spec import Reading
 
 _ROWS_TO_NAME = 10
+_LARGEST = 1e150  # scaling squares the values, so anything larger is as good as infinite
 
 
 def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tuple[Dataset, dict[int, str]]:
@@ -136,7 +137,8 @@ def _check_numbers(column: Column, table: Table, kept: NDArray[np.intp]) -> None
 def _values(column: Column, kept: NDArray[np.intp]) -> tuple[NDArray[np.float64], tuple[str, ...]]:
     """The column's numbers in the kept rows, or its codes and the categories that occur there."""
     if column.numeric:
-        return column.numbers.values[kept], ()
+        values = column.numbers.values[kept]
+        return np.where(np.abs(values) > _LARGEST, np.inf, values), ()
     codes = column.categories.codes[kept]
     present = np.unique(codes[codes >= 0])
     names = tuple(column.categories.names[code] for code in present)

@@ -103,7 +103,7 @@ class Column:
         header, count = self.raw.header, len(values)
         if header and names_date(header) and values.min() > 20_000:  # a spreadsheet's day numbers, or later
             return "date"
-        if count < 5 or not _whole(values) or not 0 <= values.min() <= values.max() < np.inf:
+        if count < 5 or not _whole(values) or not 0 <= values.min() <= values.max() < 1e30:
             return None
         different, steps = len(np.unique(values)), np.diff(values)
         if different >= count / 3 and max(np.mean(steps == 1), np.mean(steps == -1)) >= 0.8:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from reportgen.data.cells import any_number
+from reportgen.data.cells import any_number, is_date
 from reportgen.data.dataset import Layout
 from reportgen.data.grid import NumberedRow, gather
 from reportgen.data.table import Table
@@ -23,7 +23,8 @@ _SEPARATORS = {
     "spaces": (" ", re.compile(r"[^\S ]")),
     "runs of spaces or tabs": ("\t", re.compile(r"\s{2,}")),
 }
-_BADLY_SPLIT = re.compile(r"[,;|\t，]|\d +[-+.]?\d")
+_BADLY_SPLIT = re.compile(r"[;|\t，]|,(?! [^\W\d])|\d +[-+.]?\d")
+_COMMENTED_HEADER = re.compile(r"^# (?=[^\W\d])")  # as NumPy writes it
 _SPACE_AFTER_QUOTE = re.compile(r'(?<=[^\s,;|]") +(?=[,;|\t]|$)')
 
 
@@ -44,7 +45,7 @@ def _rows(lines: Iterable[str], separator: str, strict: bool) -> Iterator[Number
     delimiter, alias = _SEPARATORS[separator]
 
     def prepared(line: str) -> str:
-        line = line.removeprefix("# ")  # NumPy writes its header as a comment
+        line = _COMMENTED_HEADER.sub("", line) if delimiter == " " else line
         line = alias.sub(delimiter, line.strip()) if alias else line
         return _SPACE_AFTER_QUOTE.sub("", line) if '" ' in line else line
 
@@ -62,7 +63,7 @@ def _rows(lines: Iterable[str], separator: str, strict: bool) -> Iterator[Number
 
 
 def _score(lines: list[str], separator: str) -> float:
-    """High where the rows come out equally long and their cells look whole."""
+    """High where the rows come out equally long, their cells look whole and a header fits them."""
     rows = []
     with suppress(InputError):
         for _, cells in _rows(lines, separator, strict=False):
@@ -71,11 +72,16 @@ def _score(lines: list[str], separator: str) -> float:
     if not rows:
         return 0
     width = Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0]
-    even = [row for row in rows if len(row) == width]
-    cells = [cell.strip() for row in even[-20:] for cell in row[:50]]
-    whole = sum(any_number(cell) is not None or not _BADLY_SPLIT.search(cell) for cell in cells)
-    # A title may happen to split into as many words as there are columns, so it earns nothing.
-    lower = rows[min(len(rows) // 2, 5) :]
+    if width < 2:
+        return 0
+    lower = rows[min(len(rows) // 2, 5) :]  # clear of a title
     evenness = sum(len(row) == width for row in lower) / len(lower)
-    headed = any(len(row) == width and not any(map(any_number, row)) for row in rows[:6])
-    return (width > 1) * (evenness + whole / len(cells) + headed / 1000)
+    cells = [cell.strip() for row in [row for row in rows if len(row) == width][-20:] for cell in row[:50]]
+    whole = sum(
+        any_number(cell) is not None or is_date(cell) or not _BADLY_SPLIT.search(cell) for cell in cells
+    )
+    headed = any(
+        len(row) == width and all(any_number(cell) is None and not _BADLY_SPLIT.search(cell) for cell in row)
+        for row in rows[:6]
+    )
+    return evenness + whole / len(cells) + headed / 4

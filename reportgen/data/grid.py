@@ -32,12 +32,14 @@ def gather(numbered: Iterable[NumberedRow], layout: Layout, sample: int | None) 
     skipped = [number for index, (number, _) in enumerate(head[:start]) if index != header_index]
     header_row, header = (None, None) if header_index is None else head[header_index]
 
+    worded = any(cell and any_number(cell) is None for cell in header or ())
     numbers: list[int] = []
     pieces: list[list[str]] = [[] for _ in range(pattern.width)]
     shortest: NumberedRow = (0, [""] * pattern.width)
     for batch in _batches(chain(head[start:], rows), pattern, head, skipped):
-        skipped += [number for number, cells in batch if cells == header]
-        batch = [row for row in batch if row[1] != header]
+        if worded:  # files that were joined repeat their header
+            skipped += [number for number, cells in batch if cells == header]
+            batch = [row for row in batch if row[1] != header]
         for row in batch:
             if len(row[1]) > pattern.width and filled(row[1][pattern.width :]):
                 raise _uneven(row, pattern.width, layout)

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-import numpy as np
-
 from reportgen.data.cells import any_number, is_date, is_missing_number
 from reportgen.data.naming import fold
 from reportgen.data.vocabulary import label_rank, names_total
@@ -30,16 +28,15 @@ class Pattern:
         used = [i for i in range(self.width) if any(i < len(row) and row[i].strip() for row in lower)]
         self._judged = sorted({*used[:_COLUMNS_TO_JUDGE], *used[-_COLUMNS_TO_JUDGE:]})
         self._rows = rows
-        self._numbers: dict[int, list[float]] = {}
+        self._numeric: list[int] = []
         self._dates: set[int] = set()
         self._words: dict[int, Counter[str]] = {}
         # Copies of a row count once, so that a repeated header does not pass for data.
         different = {tuple(row) for row in rows}
         for i in self._judged:
             cells = [row[i] for row in lower if i < len(row) and not is_missing_number(row[i])]
-            numbers = [number for number in map(any_number, cells) if number is not None]
-            if len(numbers) > len(cells) / 2:
-                self._numbers[i] = numbers
+            if len(_numbers(lower, i)) > len(cells) / 2:
+                self._numeric.append(i)
             elif sum(is_date(cell.strip()) for cell in cells) > len(cells) / 2:
                 self._dates.add(i)
             elif len(set(cells)) <= max(len(cells) / 2, 3):
@@ -47,12 +44,13 @@ class Pattern:
 
     def split_top(self) -> tuple[int | None, int]:
         """The indexes of the header, if there is one, and of the first data row."""
-        header, best, start = None, (0, 0, 0), 0
+        header, best, start = None, (0, 0, 0, 0), 0
         for start, row in enumerate(self._rows[:MAX_TITLE_ROWS]):
             names, values = self._votes(row)
-            if self._is_header(row):
-                # Beside group names, units or a wordy title, the header fits and has the most names.
-                rank = (not filled(row[self.width :]), len(set(row) - {""}), sum(map(len, row)))
+            if self._is_header(start):
+                # Beside group names, units or a wordy title, the header fits and says the most.
+                fits = not filled(row[self.width :])
+                rank = (fits, len(set(row) - {""}), self._names_label(row), sum(map(len, row)))
                 if rank > best:
                     header, best = start, rank
             elif values > names and not self._is_sparse(row):
@@ -87,7 +85,7 @@ class Pattern:
 
     def _is_name(self, i: int, cell: str) -> bool:
         """Whether a cell is unlike the data in its column."""
-        if i in self._numbers:
+        if i in self._numeric:
             return any_number(cell) is None
         if i in self._dates:
             return not is_date(cell.strip())
@@ -95,39 +93,46 @@ class Pattern:
 
     def _votes(self, row: Row) -> tuple[int, int]:
         """How many cells are unlike their column's data, and how many are like it."""
-        known = (*self._numbers, *self._dates, *self._words)
+        known = (*self._numeric, *self._dates, *self._words)
         odd = [self._is_name(i, row[i]) for i in known if i < len(row) and not is_missing_number(row[i])]
         return sum(odd), len(odd) - sum(odd)
 
-    def _is_header(self, row: Row) -> bool:
+    def _names_label(self, row: Row) -> bool:
+        cells = ((i, row[i]) for i in self._judged if i < len(row) and len(row[i]) > 1)
+        return any(self._is_name(i, cell) and label_rank(cell) in (0, 1) for i, cell in cells)
+
+    def _is_header(self, index: int) -> bool:
+        row = self._rows[index]
         if self._is_sparse(row):
             return False
         names, values = self._votes(row)
-        if names > values or not values:
+        if names > values or not values or self._names_label(row):
             return True
-        cells = {i: row[i] for i in self._judged if i < len(row)}
-        if any(
-            label_rank(cell) in (0, 1) and len(cell) > 1 and self._is_name(i, cell)
-            for i, cell in cells.items()
-        ):
-            return True
-        numbers = {i: n for i in cells if i in self._numbers and (n := any_number(cells[i])) is not None}
-        return len(numbers) == values and self._numbers_are_names(numbers, named=names > 0)
+        numbers = {i: found[0] for i in self._numeric if (found := _numbers([row], i))}
+        return len(numbers) == values and _are_headings(numbers, names > 0, self._rows[index + 1 :])
 
-    def _numbers_are_names(self, numbers: dict[int, float], named: bool) -> bool:
-        """Whether numbers head the columns: pandas' 0, 1, 2, or years, or wavelengths."""
-        sequence = list(numbers.values())
-        far = unlike = 0
-        for i, number in numbers.items():
-            column = np.array(self._numbers[i])
-            low, high = column.min(), column.max()
-            far += not low - 3 * (high - low) <= number <= high + 3 * (high - low)
-            unlike += not low <= number <= high or (
-                number.is_integer() and np.mean(column.round() == column) < 0.3
-            )
-        if len(sequence) > 2 and sequence[-1] == 0:
-            sequence.pop()  # pandas numbers a label that was joined on from 0 again
-        if sequence == list(range(len(sequence))) or sequence == list(range(1, len(sequence) + 1)):
-            return len(sequence) > 5 or (len(sequence) > 1 and unlike + named >= len(sequence) / 2)
-        in_order = len(sequence) > 1 and sorted(set(sequence)) in (sequence, sequence[::-1])
-        return far > len(numbers) / 2 and (named or (in_order and far == len(numbers)))
+
+def _numbers(rows: Sequence[Row], i: int) -> list[float]:
+    parsed = (any_number(row[i]) for row in rows if i < len(row) and not is_missing_number(row[i]))
+    return [number for number in parsed if number is not None]
+
+
+def _are_headings(numbers: dict[int, float], beside_names: bool, below: Sequence[Row]) -> bool:
+    """Whether numbers head the columns: pandas' 0, 1, 2, or years, or wavelengths."""
+    far = unlike = 0
+    for i, number in numbers.items():
+        column = _numbers(below, i) or [number]
+        low, high = min(column), max(column)
+        far += not low - 3 * (high - low) <= number <= high + 3 * (high - low)
+        has_decimals = sum(value.is_integer() for value in column) < 0.3 * len(column)
+        unlike += not low <= number <= high or (number.is_integer() and has_decimals)
+    sequence = list(numbers.values())
+    if len(sequence) > 2 and sequence[-1] == 0:
+        sequence.pop()  # pandas numbers a label that was joined on from 0 again
+    count = len(sequence)
+    if sequence in (list(range(count)), list(range(1, count + 1))):
+        return count > 5 or (count > 1 and unlike + beside_names > count / 2)
+    in_order = count > 1 and sorted(set(sequence)) in (sequence, sequence[::-1])
+    if beside_names:
+        return far > len(numbers) / 2 or (in_order and count > 7)
+    return in_order and far == len(numbers)

@@ -110,10 +110,11 @@ def _by_place(columns: list[Column]) -> Choice:
     loosely_named = [column for column in _named(columns, 2) if _has_few_values(column)]
     if len(loosely_named) == 1 and (loosely_named[0] is first or not first_fits):
         return Choice(loosely_named[0], "name")
+    # The last pixel of an image is often constant too, so that alone says nothing in a wide table.
+    if len(_tally(last)[0]) == 1 and not (first_fits and last.numeric and len(columns) > 60):
+        raise _ask(f"the last column, '{last.name}', has a single class, and a study needs two", columns)
     if first_fits and not loosely_named:
         return Choice(first, "first")
-    if len(_tally(last)[0]) == 1:
-        raise _ask(f"the last column, '{last.name}', has a single class, and a study needs two", columns)
     if last.numeric and _is_continuous(last):
         raise _ask(f"the last column, '{last.name}', is continuous, so predicting it is regression", columns)
     raise _ask("no column has a label's name, and neither the last nor the first looks like one", columns)

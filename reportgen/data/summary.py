@@ -72,6 +72,8 @@ def _decisions(origin: Origin) -> list[str]:
     if origin.kind == "builtin" and Path(origin.source).is_file():
         lines.append(f"This is the built-in dataset. For the file of that name, write ./{origin.source}")
     layout = origin.layout
+    if layout and layout.encoding in ("gb18030", "cp1252"):
+        lines.append(f"The text is taken to be {layout.encoding}. If names look wrong, give --encoding.")
     if layout and layout.other_sheets:
         lines.append(f"Read sheet '{layout.sheet}'. --sheet picks another: {listed(layout.other_sheets)}.")
     if origin.target is not None:

@@ -1,6 +1,7 @@
 """Turns the bytes of a text file into lines."""
 
 import io
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,7 +45,9 @@ class Text:
 
 def decode(data: bytes, encoding: str | None) -> Text:
     if encoding is None:
-        match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+        # Tables are not prose, so no text is too odd, and valid UTF-8 needs no second opinion.
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise InputError(_NOT_TEXT)
         start = str(match)[:4096]

@@ -19,8 +19,8 @@ _ID = re.compile(
     r"|.*(编号|序号|学号|工号|账号|身份证号?|手机号|姓名)"
 )
 _LOOSE_ID = re.compile(
-    r"(.* )?(no|nr|num|number|code|key|serial|phone)|row|sample|case|record|patient|subject|student|customer"
-    r"|user|[a-z]+id|.*(号|号码|编码|代码|样本)"
+    r"(.* )?(no|nr|num|number|code|key|serial|phone)|row|sample|case|record"
+    r"|(patient|subject|student|customer|user|passenger|sample|[psu](?=id))(id)?|.*(号|号码|编码|代码|样本)"
 )
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)|date .*|.*(日期|时间戳)")
 

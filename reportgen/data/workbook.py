@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -23,6 +24,7 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
     if zipped:
         _check_size(data)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    open_sheet = partial(book.get_sheet_by_name, load_merged_cells=True)
     names = dict(enumerate(book.sheet_names, 1))
     others: list[str] = []
     if reading.sheet is None:
@@ -31,11 +33,11 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
             for about in book.sheets_metadata
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
         ]
-        tables = filter(_holds_table, map(book.get_sheet_by_name, visible))
-        sheet = next(tables, None) or book.get_sheet_by_index(0)
+        tables = filter(_holds_table, map(open_sheet, visible))
+        sheet = next(tables, None) or open_sheet(names[1])
         others = [clean(other.name) for other in tables]
     elif position := find_column(reading.sheet, names):
-        sheet = book.get_sheet_by_name(names[position])
+        sheet = open_sheet(names[position])
     else:
         raise InputError(unknown("sheet", reading.sheet, names.values()))
     check_table(sheet.height, sheet.width, reading.sample)
@@ -50,7 +52,7 @@ def _holds_table(sheet: CalamineSheet) -> bool:
 def _rows(sheet: CalamineSheet) -> Iterator[NumberedRow]:
     rows = sheet.to_python(skip_empty_area=False)
     # A cell merged downwards shows its value beside every row, but stores it once.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
