@@ -1,6 +1,7 @@
 import base64
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -15,8 +16,10 @@ from fontTools.ttLib import TTFont
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
+from reportgen.errors import InputError
 from reportgen.report.figures.catalogue import Look, draw, orders
 from reportgen.report.figures.lettering import Lettering
+from reportgen.report.figures.scale import linear, percent_over
 from reportgen.report.figures.sheet import blank_sheet
 from reportgen.report.fonts import figure_fonts
 from reportgen.results import experiments as saved
@@ -211,6 +214,11 @@ def texts(svg):
     return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
+def embedded(svg):
+    fonts = [TTFont(BytesIO(base64.b64decode(data))) for data in re.findall(r'base64,([^"]+)', svg)]
+    return {code for font in fonts for code in font.getBestCmap()}
+
+
 @cache
 def glyph(char):
     """Advance, lowest and highest ink in ems. HarfBuzz measures here, where the figures use FreeType."""
@@ -287,9 +295,20 @@ def test_shortened_names_still_differ():
 
 def test_a_figure_embeds_every_glyph_it_shows():
     drawing = drawn(PARTS["two features"], "correlation")
-    fonts = [TTFont(BytesIO(base64.b64decode(data))) for data in re.findall(r'base64,([^"]+)', drawing.svg)]
     assert "第" in drawing.text
-    assert set(map(ord, drawing.text)) <= {code for font in fonts for code in font.getBestCmap()}
+    assert set(map(ord, drawing.text)) <= embedded(drawing.svg)
+
+
+def test_the_users_font_supplies_what_the_bundled_ones_lack(tmp_path):
+    font, part = tmp_path / "own.ttf", holdout(["ა", "b"], ["rbf"])
+    font.write_text("not a font")
+    order = orders(part, Look("en", font=font))[0]
+    before = order.content
+    with pytest.raises(InputError, match=r"own\.ttf"):
+        draw(order)
+    shutil.copy(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf", font)
+    assert order.content != before
+    assert ord("ა") in embedded(draw(order).svg) - embedded(drawn(part, "confusion").svg)
 
 
 def test_only_built_in_names_are_translated():
@@ -339,19 +358,37 @@ def test_a_matrix_too_large_to_show_keeps_its_errors_and_its_total():
 def test_borders_and_margins_lie_between_grid_points():
     paths = list(ElementTree.fromstring(drawn(PARTS["one region"], "regions").svg).iter(f"{SVG}path"))
 
-    def xs(style):
-        path = next(path for path in paths if style in path.get("style"))
+    def xs(width):
+        path = next(path for path in paths if path.get("stroke-width") == width)
         return np.array(re.findall(r"[ML] ([\d.]+)", path.get("d")), dtype=float)
 
-    frame = xs("stroke-width: 0.5")[:4]
-    for style, expected in (("stroke-width: 0.7", {0.3}), ("stroke-width: 0.45", {-0.7, 1.3})):
-        assert set(np.round(4 * (xs(style) - frame.min()) / np.ptp(frame) - 2, 2)) == expected
+    frame = xs("0.5")[:4]
+    for width, expected in (("0.7", {0.3}), ("0.45", {-0.7, 1.3})):
+        assert set(np.round(4 * (xs(width) - frame.min()) / np.ptp(frame) - 2, 2)) == expected
+
+
+def test_the_axis_breaks_only_for_a_distant_baseline():
+    near, far = (percent_over(baseline, [0.9, 0.98]) for baseline in (0.85, 0.1))
+    assert near.resumes is None
+    assert far.ticks[0] == (0.1, "10")
+    baseline, low, middle, high = far.share([0.1, 0.9, 0.94, 0.98])
+    assert 0 < baseline < low < 0.25 and 0.9 < high < 1
+    assert middle == pytest.approx((low + high) / 2)
+
+
+@pytest.mark.parametrize("values", [(0, 0.7), (-3e9, 4e9), (1e-7, 9e-7), (1e9, 1e9 + 3), (5, 5), (0, 0)])
+def test_tick_labels_say_where_the_ticks_are(values):
+    scale = linear(values)
+    assert len(scale.ticks) >= 3
+    for tick, label in scale.ticks:
+        assert abs(float(label.replace("−", "-")) - tick) < 1e-4 * (scale.high - scale.low)
 
 
 def test_listing_figures_imports_no_drawing_library():
     script = (
         "import pickle, sys\n"
-        "from reportgen.report.figures.catalogue import Look, orders\n"
+        "from reportgen.errors import InputError
+from reportgen.report.figures.catalogue import Look, orders\n"
         "assert all(o.content for part in pickle.load(sys.stdin.buffer) for o in orders(part, Look('en')))\n"
         "print(sorted({'matplotlib', 'seaborn', 'pandas'} & set(sys.modules)))"
     )

@@ -40,7 +40,9 @@ class Order:
     def content(self) -> str:
         """Everything but code that decides the drawing."""
         seconds = getattr(self.part, "seconds", None) if self.figure.timed and self.look.timings else None
-        return f"{self.name}\n{self.look!r}\n{self.part.model_dump_json()}\n{seconds!r}"
+        font = self.look.font.stat() if self.look.font and self.look.font.is_file() else None
+        edition = font and (font.st_size, font.st_mtime_ns)
+        return f"{self.name}\n{self.look!r} {edition}\n{self.part.model_dump_json()}\n{seconds!r}"
 
 
 def _figures(part: Record) -> dict[str, Figure[Any]]:

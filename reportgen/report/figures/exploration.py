@@ -20,7 +20,7 @@ from reportgen.report.figures.layout import (
 )
 from reportgen.report.figures.model import Figure, Numbers
 from reportgen.report.figures.panel import Panel
-from reportgen.report.figures.scale import Floats, Scale, linear
+from reportgen.report.figures.scale import Floats, Scale, fixed, linear
 from reportgen.report.figures.style import (
     GREY,
     GRID,
@@ -39,13 +39,15 @@ if TYPE_CHECKING:
 def correlation(sheet: Sheet, part: Exploration) -> Numbers:
     _ = sheet.language.gettext
     count = len(part.correlated)
-    cell = (23.0, 14.0) if count > 6 else (36.0, 24.0)
     names = sheet.names(part.correlated, 110)
+    # Few columns can be wide enough to have their names level.
+    level = max(sheet.widest(names) + 6, 36)
+    cell = (23.0, 14.0) if count > 6 else (level if count * level < 260 else 36.0, max(22.0, 72 / count))
     panel = grid_panel(sheet, 0, 0, (count, count), cell)
     shading = Shading("RdBu_r", linear([-1, 1], pad=0))
     # The upper triangle would only repeat the lower one.
     values = np.where(np.tri(count), part.correlation, np.nan)
-    texts = [[f"{value:z.2f}".replace("-", "−") for value in row] for row in part.correlation]
+    texts = [[fixed(value, 2) for value in row] for row in part.correlation]
     paint(panel, values, texts, shading)
     name_rows(panel, names)
     name_columns(panel, names)
@@ -76,7 +78,7 @@ def pairs(sheet: Sheet, part: Exploration) -> Numbers:
     _ = sheet.language.gettext
     values = np.array(part.pairs.values)
     count, gap = values.shape[1], 5
-    scales = [linear(column, 4, pad=0.1) for column in values.T]
+    scales = [linear(column, 3 if count > 2 else 5, pad=0.1) for column in values.T]
     margin = max(axis_room(sheet, scale) for scale in scales) + NORMAL + 2
     width = min((USABLE_WIDTH - margin) / count - gap, 210 if count == 1 else 150 if count == 2 else 96)
     height = min(105, max(225 / count, 52) - gap)
@@ -133,9 +135,10 @@ def _wrapped(sheet: Sheet, names: Sequence[str], room: float) -> list[list[str]]
     size, wrapped = SMALL + 0.5, []
     for name in sheet.names(names, 2 * room - 2 * size, size):
         ways = [[name], *([name[:at].rstrip(), name[at:].lstrip()] for at in range(1, len(name)))]
-        breaks = [True, *(char in " _(（" for char in name[1:])]
+        # Best is no break at all, then one before a unit in brackets, then one between words.
+        costs = [0, *(1 if char in "(（" else 2 if char in " _" else 3 for char in name[1:])]
         widths = [sheet.widest(lines, size) for lines in ways]
-        best = min(range(len(ways)), key=lambda at: (widths[at] > room, not breaks[at], at > 0, widths[at]))
+        best = min(range(len(ways)), key=lambda at: (widths[at] > room, costs[at], widths[at]))
         wrapped.append(ways[best])
     return wrapped
 

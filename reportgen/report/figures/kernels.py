@@ -13,7 +13,7 @@ from reportgen.report.figures.layout import (
     score_label,
 )
 from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import categories, percent
+from reportgen.report.figures.scale import categories, percent_over
 from reportgen.report.figures.style import (
     BASELINE,
     INK,
@@ -38,7 +38,7 @@ def kernels(sheet: Sheet, part: KernelComparison) -> Numbers:
     solvers = sorted({score.solver for score in part.scores}, key=lambda solver: (solver != "smo", solver))
     reach = [value for score in part.scores for value in (*score.values, score.score.low, score.score.high)]
     x = categories(capital(sheet.language.kernel(name)) for name in names)
-    panel = sheet.panel(0, 0, min(390, 60 + 66 * len(names)), 115, x, percent([*reach, part.baseline], 6))
+    panel = sheet.panel(0, 0, min(390, 60 + 66 * len(names)), 115, x, percent_over(part.baseline, reach))
     panel.grid()
     panel.level(part.baseline, BASELINE)
     for score in part.scores:
@@ -48,7 +48,7 @@ def kernels(sheet: Sheet, part: KernelComparison) -> Numbers:
         spread = 0.26 * (np.arange(len(score.values)) * GOLDEN % 1 - 0.5)
         panel.plot(at + spread, sorted(score.values), Pen(tint(pen.colour, 0.5), "o", width=0, size=2))
         panel.intervals([(at, score.score.low, score.score.high)], Pen(width=0.7))
-        mean = replace(pen, width=0, size=5.2)
+        mean = replace(pen, width=0, size=4.6)
         panel.plot(at, score.score.mean, mean if ours else replace(mean, colour=WHITE))
         panel.plot(at, score.score.mean, replace(mean, colour=INK, hollow=True))
     panel.frame(y_label=score_label(sheet, part.metric))

@@ -97,7 +97,7 @@ def class_entries(sheet: Sheet, classes: Sequence[str]) -> list[tuple[Pen, str]]
 def legend_where_it_fits(sheet: Sheet, entries: Sequence[tuple[Pen, str]], space: Sequence[float]) -> None:
     """A legend at the left of `space` (left, bottom, top) if there is room, or else under everything."""
     left, bottom, top = space
-    right = left + max(sheet.key_width(*entry) for entry in entries)
+    right = left + sheet.legend_width(entries)
     if right - sheet.extent.x0 <= TEXT_WIDTH - 4 and KEY_PITCH * len(entries) <= top - bottom:
         sheet.side_legend(entries, left, (bottom + top) / 2)
     else:

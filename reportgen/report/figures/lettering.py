@@ -13,7 +13,7 @@ from pathlib import Path
 
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-from reportgen.report.fonts import _rule, figure_fonts
+from reportgen.report.fonts import _rule, figure_fonts, require_glyphs
 
 # A line of text reaches this far above and below its baseline, in ems.
 ASCENT, DESCENT = 0.84, 0.2
@@ -46,8 +46,8 @@ def _font(path: Path) -> FT2Font:
 
 def one_line(text: str) -> str:
     """The text without line breaks, or characters that print nothing or that XML forbids."""
-    spaced = re.sub(r"\s+", " ", text)
-    return "".join(char for char in spaced if unicodedata.category(char)[0] != "C").strip()
+    spaced = re.sub(r"[\s\ufffe\uffff]+", " ", unicodedata.normalize("NFC", text))
+    return "".join(char for char in spaced if unicodedata.category(char) not in ("Cc", "Cf", "Cs")).strip()
 
 
 def _shared_start(name: str, other: str) -> int:
@@ -57,6 +57,8 @@ def _shared_start(name: str, other: str) -> int:
 
 class Lettering:
     def __init__(self, extra_font: Path | None) -> None:
+        if extra_font:
+            require_glyphs("", extra_font)  # refuses a file that is no font, in plain words
         self._fonts = {path: _font(path) for path in figure_fonts(extra_font)}
         self._advance = cache(self._measure)
 

@@ -13,7 +13,7 @@ from reportgen.report.figures.layout import (
     score_label,
 )
 from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import Scale, percent
+from reportgen.report.figures.scale import Scale, fixed, percent
 from reportgen.report.figures.style import (
     SMALL,
     WHITE,
@@ -36,8 +36,8 @@ def datasets(sheet: Sheet, part: Overview) -> Numbers:
     _ = sheet.language.gettext
     count, kernels = len(part.datasets), list(part.datasets[0].scores)
     width = min(400, count * (45 + 22 * len(kernels)))
-    y = replace(percent([0, 1]), low=0, high=1.04)
-    panel = sheet.panel(0, 0, width, 115, Scale(-0.5, count - 0.5), y)
+    y = replace(percent([0, 1]), low=0, high=1.1)
+    panel = sheet.panel(0, 0, width, 120, Scale(-0.5, count - 0.5), y)
     bars = [
         (slot, kernel, data.scores[kernel]) for slot, data in enumerate(part.datasets) for kernel in kernels
     ]
@@ -59,6 +59,9 @@ def datasets(sheet: Sheet, part: Overview) -> Numbers:
         xs = np.arange(count) + step * (index + 0.5) - GROUP / 2
         scores = [data.scores[kernel] for data in part.datasets]
         panel.intervals([(x, at.low, at.high) for x, at in zip(xs, scores, strict=True)], Pen(width=0.6))
+        if step * width / count >= sheet.widest(["100.0"]) + 1:
+            for x, at in zip(xs, scores, strict=True):
+                panel.text(x, min(at.high, 1), fixed(100 * at.mean, 1), vertical="bottom", dy=1.5)
         # In grey, the marker at the foot of a bar tells its kernel.
         size = min(4.2, 0.6 * step * width / count)
         panel.plot(xs, 0.05, replace(kernel_pen(kernel), colour=WHITE, width=0, size=size))

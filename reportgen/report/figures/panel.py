@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.report.figures.scale import Floats, Scale
-from reportgen.report.figures.style import GRID, INK, NORMAL, SMALL, Pen
+from reportgen.report.figures.scale import BREAK, Floats, Scale
+from reportgen.report.figures.style import GRID, INK, NORMAL, SMALL, WHITE, Pen
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -108,6 +108,8 @@ class Panel:
         ticks = [[(x, bottom), (x, bottom - TICK)] for x, _ in across]
         ticks += [[(left, y), (left - TICK, y)] for y, _ in up]
         sheet.lines([border, *ticks], RULE)
+        if self.y.resumes is not None:
+            self._mark_break()
 
         across = [
             (x, text) for x, text in across if sheet.widest([text]) / 2 <= min(x - left, right - x) + overhang
@@ -123,6 +125,14 @@ class Panel:
         sheet.text((left + right) / 2, below, x_label, vertical="top", size=NORMAL)
         sheet.text(beside, (bottom + top) / 2, y_label, vertical="bottom", size=NORMAL, angle=90)
         self.title(title)
+
+    def _mark_break(self) -> None:
+        y = self.box.y0 + BREAK * self.box.height
+        sides = (self.box.x0, self.box.x1)
+        self.sheet.lines([[(x, y - 1.2), (x, y + 1.2)] for x in sides], Pen(WHITE, width=1.5))
+        self.sheet.lines(
+            [[(x - 2.5, y + dy - 1), (x + 2.5, y + dy + 1)] for x in sides for dy in (-1.2, 1.2)], RULE
+        )
 
     def title(self, text: str) -> None:
         self.sheet.text(

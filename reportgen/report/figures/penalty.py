@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.report.figures.layout import row_of_panels, score_label
 from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import linear, logarithmic, percent
+from reportgen.report.figures.scale import linear, logarithmic, percent_over
 from reportgen.report.figures.style import BASELINE, DASHED, INK, SOLID, Pen, kernel_pen
 from reportgen.results.experiments import Penalty
 
@@ -25,7 +25,7 @@ def penalty(sheet: Sheet, part: Penalty) -> Numbers:
             linear([0, *(n for curve in part.curves for n in curve.n_support)], whole=True),
             _("Support vectors"),
         ),
-        (percent([*scores, part.baseline]), score_label(sheet, part.metric)),
+        (percent_over(part.baseline, scores), score_label(sheet, part.metric)),
     ]
     *margin, support, score = row_of_panels(sheet, logarithmic(part.Cs), _("Penalty C"), scales)
     score.level(part.baseline, BASELINE)

@@ -44,11 +44,11 @@ def regions(sheet: Sheet, part: Regions) -> Numbers:
     columns = 2 if count == 4 else min(count, 3)
     x, y = (linear([axis[0], axis[-1]], 5, pad=0) for axis in (part.x, part.y))
     width = min(165, (USABLE_WIDTH - axis_room(sheet, y) + gap) / columns - gap)
-    height = 98 if count > columns else 115
+    height = 96 if count > columns else 115
     panels = []
     for index, model in enumerate(part.models):
         row, column = divmod(index, columns)
-        panel = sheet.panel(column * (width + gap), -row * (height + 18), width, height, x, y)
+        panel = sheet.panel(column * (width + gap), -row * (height + 20), width, height, x, y)
         _model(panel, part, model)
         values = {"kernel": sheet.language.kernel(model.kernel), "score": 100 * model.correct / part.n_test}
         title = capital(_("%(kernel)s: test accuracy %(score).1f%%") % values)

@@ -32,7 +32,6 @@ from typing import Literal
 
 import matplotlib
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.markers import MarkerStyle
@@ -115,28 +114,27 @@ class Sheet:
         patch = PathPatch(path, fill=False, edgecolor=pen.colour, linewidth=pen.width, joinstyle="round")
         if pen.dashes:
             patch.set_linestyle((0, [length / pen.width for length in pen.dashes]))
-        self._add(patch, path, clip)
+        self._add(patch, clip)
 
     def fill(
         self, rings: Sequence[ArrayLike], colour: str, alpha: float = 1, clip: Bbox | None = None
     ) -> None:
         """Polygons, each a sequence of (x, y). One that runs the other way round cuts a hole."""
         path = Path.make_compound_path(*(Path(np.asarray(ring, dtype=float)) for ring in rings))
-        self._add(PathPatch(path, facecolor=colour, alpha=alpha, linewidth=0), path, clip)
+        self._add(PathPatch(path, facecolor=(colour, alpha), linewidth=0), clip)
 
     def marks(self, points: ArrayLike, pen: Pen, alpha: float = 1, clip: Bbox | None = None) -> None:
         """The pen's marker at each (x, y), all in one path."""
         dot = pen.marker == "o" and not pen.hollow
         shape = _STROKE if dot else _outline(pen.marker or "o")
-        centres = np.asarray(points, dtype=float).reshape(-1, 1, 2)
+        # Marks that would hide each other exactly are drawn once.
+        centres = np.unique(np.asarray(points, dtype=float).reshape(-1, 2).round(2), axis=0)[:, None]
         vertices = centres + pen.size * np.asarray(shape.vertices)
         path = Path(vertices.reshape(-1, 2), np.tile(np.asarray(shape.codes), len(centres)))
         edge = pen.size if dot else min(0.6, pen.size / 12 + 0.1) if pen.hollow else 0
-        patch = PathPatch(
-            path, color=pen.colour, fill=not edge, linewidth=edge, alpha=alpha, capstyle="round"
-        )
+        patch = PathPatch(path, color=(pen.colour, alpha), fill=not edge, linewidth=edge, capstyle="round")
         path.should_simplify = False
-        self._add(patch, path, clip)
+        self._add(patch, clip)
 
     def axes(self, box: Bbox) -> Axes:
         axes = self._figure.add_axes((0, 0, 1, 1), zorder=1)
@@ -144,49 +142,47 @@ class Sheet:
         self._axes.append((axes, box))
         return axes
 
-    def key(self, x: float, y: float, pen: Pen, text: str) -> None:
-        """One entry of a legend, starting at x."""
-        length = _key_length(pen)
-        if pen.width:
-            self.lines([[(x, y), (x + length, y)]], pen)
-        if pen.marker:
-            self.marks([(x + length / 2, y)], pen)
-        self.text(x + length + 3, y, text, "left", size=NORMAL)
-
-    def key_width(self, pen: Pen, text: str) -> float:
-        return _key_length(pen) + 3 + self.lettering.width(text, NORMAL)
+    def legend_width(self, entries: Sequence[tuple[Pen, str]]) -> float:
+        """The width of these entries in one column."""
+        return _key_length(entries) + 3 + self.widest([text for _, text in entries], NORMAL)
 
     def legend(self, entries: Sequence[tuple[Pen, str]]) -> None:
         """A legend centred under all that is drawn so far, in as few rows as will fit."""
         extent, gap = self.extent, 11
-        widths = [self.key_width(*entry) + gap for entry in entries]
         for rows in range(1, len(entries) + 1):
             count = math.ceil(len(entries) / rows)
-            columns = [max(widths[column::count]) for column in range(count)]
-            if sum(columns) - gap <= TEXT_WIDTH - 2 * _BORDER:
+            columns = [entries[column::count] for column in range(count)]
+            widths = [self.legend_width(column) + gap for column in columns]
+            if sum(widths) - gap <= TEXT_WIDTH - 2 * _BORDER:
                 break
-        left = (extent.x0 + extent.x1 - sum(columns) + gap) / 2
-        for index, entry in enumerate(entries):
-            row, column = divmod(index, count)
-            self.key(left + sum(columns[:column]), extent.y0 - 9 - KEY_PITCH * row, *entry)
+        left = (extent.x0 + extent.x1 - sum(widths) + gap) / 2
+        for index, column in enumerate(columns):
+            middle = extent.y0 - 9 - KEY_PITCH * (len(column) - 1) / 2
+            self.side_legend(column, left + sum(widths[:index]), middle)
 
     def side_legend(self, entries: Sequence[tuple[Pen, str]], left: float, middle: float) -> None:
         """A legend in one column."""
-        for index, entry in enumerate(entries):
-            self.key(left, middle + KEY_PITCH * ((len(entries) - 1) / 2 - index), *entry)
+        length = _key_length(entries)
+        for index, (pen, text) in enumerate(entries):
+            y = middle + KEY_PITCH * ((len(entries) - 1) / 2 - index)
+            if pen.width:
+                self.lines([[(left, y), (left + length, y)]], pen)
+            if pen.marker:
+                self.marks([(left + length / 2, y)], pen)
+            self.text(left + length + 3, y, text, "left", size=NORMAL)
 
-    def _add(self, artist: Artist, path: Path, clip: Bbox | None) -> None:
-        vertices = np.asarray(path.vertices)
+    def _add(self, patch: PathPatch, clip: Bbox | None) -> None:
+        vertices = np.asarray(patch.get_path().vertices)
         if not len(vertices):
             return
-        artist.set_transform(self._to_page)
-        artist.set_zorder(2)
-        self._figure.add_artist(artist)
+        patch.set_transform(self._to_page)
+        patch.set_zorder(2)
+        self._figure.add_artist(patch)
         low, high = vertices.min(axis=0), vertices.max(axis=0)
         if clip is None:
-            self._corners += [tuple(low), tuple(high)]
+            self._corners += [tuple(low - patch.get_linewidth() / 2), tuple(high + patch.get_linewidth() / 2)]
         elif not (clip.contains(*low) and clip.contains(*high)):
-            artist.set_clip_box(TransformedBbox(clip, self._to_page))
+            patch.set_clip_box(TransformedBbox(clip, self._to_page))
 
     def finish(self, numbers: Numbers) -> Drawing:
         page = self.extent.padded(_BORDER)
@@ -212,8 +208,8 @@ def _outline(marker: str) -> Path:
     return style.get_path().transformed(style.get_transform() + enlarge)
 
 
-def _key_length(pen: Pen) -> float:
-    return 18 if pen.width else max(pen.size, 5)
+def _key_length(entries: Sequence[tuple[Pen, str]]) -> float:
+    return max(18 if pen.width else max(pen.size, 5) for pen, _ in entries)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from reportgen.report.figures.layout import (
 )
 from reportgen.report.figures.model import Figure, Numbers
 from reportgen.report.figures.panel import Panel
-from reportgen.report.figures.scale import Scale, linear, logarithmic, percent
+from reportgen.report.figures.scale import Scale, linear, logarithmic, percent_over
 from reportgen.report.figures.style import (
     BASELINE,
     DASHED,
@@ -37,12 +37,12 @@ from reportgen.results.experiments import (
 if TYPE_CHECKING:
     from reportgen.report.figures.sheet import Sheet
 
-SVC = Pen(marker="o", width=0, size=5.6, hollow=True)
+SVC = Pen(marker="o", width=0, size=4.8, hollow=True)
 
 
 def _size_scale(part: Sizes) -> Scale:
     """Logarithmic where that spaces the sizes more evenly."""
-    scales = linear(part.sizes, whole=True), logarithmic(part.sizes)
+    scales = linear(part.sizes, 5, whole=True), logarithmic(part.sizes)
     return min(scales, key=lambda scale: np.diff(scale.share(part.sizes)).max(initial=0))
 
 
@@ -55,7 +55,7 @@ def sizes(sheet: Sheet, part: Sizes) -> Numbers:
     ]
     reach += [at.mean for curve in references.values() for at in curve.test]
     titles = [capital(sheet.language.kernel(curve.kernel)) for curve in ours]
-    panels = shared_row(sheet, titles, _size_scale(part), [percent([*reach, part.baseline])] * len(ours))
+    panels = shared_row(sheet, titles, _size_scale(part), [percent_over(part.baseline, reach)] * len(ours))
     for panel, curve in zip(panels, ours, strict=True):
         pen = replace(kernel_pen(curve.kernel), dashes=SOLID, size=2.8)
         panel.level(part.baseline, BASELINE)
@@ -68,7 +68,7 @@ def sizes(sheet: Sheet, part: Sizes) -> Numbers:
         [
             (Pen(marker="o", size=2.8), _("test")),
             (Pen(GREY, dashes=DASHED, width=0.8), _("training")),
-            (Pen(tint(GREY, 0.3), "s", width=0, size=8), _("± 1 standard deviation")),
+            (Pen(tint(GREY, 0.3), "s", width=0, size=8), _("±1 standard deviation")),
             *(
                 [(SVC, _("test, %(solver)s") % {"solver": sheet.language.solver("svc")})]
                 if references

@@ -22,13 +22,10 @@ def to_svg(
 ) -> str:
     stream = io.StringIO()
     figure.savefig(stream, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    written = stream.getvalue()
-    shapes = written[written.index("<svg") : written.rindex("</svg>")]
-    shapes = re.sub(r' d="[^"]*"', lambda path: re.sub(r"(?<=\.\d\d)\d+|\n", "", path[0]), shapes)
     families = ",".join(f"'{family}'" for family in (*DOCUMENT_FAMILIES, *faces))
     return "\n".join(
         [
-            shapes,
+            _lean(stream.getvalue()),
             f"<style>{' '.join(faces.values())}</style>",
             # Labels were measured letter by letter.
             f'<g font-family="{families},serif" font-size="{SMALL:g}" fill="{INK}" '
@@ -37,6 +34,15 @@ def to_svg(
             "</g></svg>\n",
         ]
     )
+
+
+def _lean(written: str) -> str:
+    """Matplotlib's SVG, left open, without what is slow to print: CSS, needless groups and digits."""
+    svg = written[written.index("<svg") : written.rindex("</svg>")]
+    svg = re.sub(r"<style.*?</style>", "", svg).replace("<svg", '<svg stroke-linejoin="round"', 1)
+    svg = re.sub(r'style="([^"]*)"', lambda css: re.sub(r"([\w-]+): ([^;]+);?", r'\1="\2"', css[1]), svg)
+    svg = re.sub(r'<g id="patch_\d+">\s*(<path[^>]*>)\s*</g>', r"\1", svg)
+    return re.sub(r' d="[^"]*"', lambda path: re.sub(r"(?<=\.\d\d)\d+|\n", "", path[0]), svg)
 
 
 def _text(label: Label, x: float, y: float) -> str:

@@ -41,7 +41,7 @@ def tuning(sheet: Sheet, part: Tuning) -> Numbers:
     _ = sheet.language.gettext
     scores = [score for search in part.searches for row in search.grid for score in row]
     shading = Shading("viridis", percent(scores, pad=0))
-    Cs, factors = [number(C, 4) for C in part.Cs], [_factor(factor) for factor in part.gamma_factors]
+    Cs, factors = ([_label(value) for value in axis] for axis in (part.Cs, part.gamma_factors))
     room = USABLE_WIDTH + 6 - sheet.widest(Cs) - NORMAL - BAR_ROOM
     rows, cell = _arrange(sheet, part, room, max(13, sheet.widest(factors) + 1.5))
     panels: list[Panel] = []
@@ -55,8 +55,8 @@ def tuning(sheet: Sheet, part: Tuning) -> Numbers:
             paint(panel, grid, [[f"{100 * score:.0f}" for score in row] for row in grid], shading)
             y, x = len(Cs) - 1 - search.best[0], search.best[1]
             ring = panel.place(*np.transpose(rectangle(x - 0.5, y - 0.5, x + 0.5, y + 0.5)))
-            sheet.lines([[*ring, ring[1]]], Pen(WHITE, width=2.4))
-            sheet.lines([[*ring, ring[1]]], Pen(width=1.2))
+            sheet.lines([[*ring, ring[1]]], Pen(WHITE, width=2))
+            sheet.lines([[*ring, ring[1]]], Pen(width=1.1))
             panel.title(_title(sheet, search))
             if not left:
                 name_rows(panel, Cs[::-1])
@@ -68,6 +68,7 @@ def tuning(sheet: Sheet, part: Tuning) -> Numbers:
     with_gamma = any(len(search.grid[0]) > 1 for search in part.searches)
     label_all(sheet, panels, _("γ, as a multiple of its default") if with_gamma else "", _("Penalty C"))
     colour_bar(sheet, right, 0, -panels[-1].box.y0, shading, score_label(sheet, part.metric))
+    sheet.legend([(Pen(marker="s", width=0, size=8, hollow=True), _("best setting"))])
     return [
         ("kernel", "C", "gamma_factor", part.metric, "best"),
         *(
@@ -85,9 +86,9 @@ def tuning(sheet: Sheet, part: Tuning) -> Numbers:
     ]
 
 
-def _factor(value: float) -> str:
+def _label(value: float) -> str:
     """1/16 is shorter and clearer than 0.0625."""
-    decimal = number(value, 3)
+    decimal = number(value)
     return f"1/{number(1 / value, 3)}" if value < 1 and math.log10(value) % 1 else decimal
 
 
