@@ -26,7 +26,7 @@ def demonstrations(seed: int) -> Theory:
     across[[2, 7, 15]] = -0.75, -0.75, 0.75  # a triangle that fixes the widest band
     points = _tilted(across, along)
     widest = _fit(points, labels, HARD)
-    with_outlier = np.vstack([points, _tilted(np.array([-0.45]), np.array([-0.9]))]), np.append(labels, 1)
+    with_outlier = np.vstack([points, _tilted(np.array([-0.4]), np.array([0.0]))]), np.append(labels, 1)
     unlike, alike = _typical_steps(random)
     return Theory(
         widest=widest,
