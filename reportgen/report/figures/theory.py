@@ -42,9 +42,10 @@ def margin(sheet: Sheet, theory: Theory) -> Numbers:
     start, end = (_on_line(fit, level, -1.75) for level in (-1, 1))
     _arrow(best, start, end)
     _arrow(best, end, start)
-    best.text(*end, "2/‖𝐰‖", "left", size=NORMAL, dx=6, dy=-1)
-    best.text(*_on_line(fit, -1, 2.2), "𝑓 = −1", "right", size=NORMAL, dx=-4, dy=-2)
-    best.text(*_on_line(fit, 1, -2.5), "𝑓 = +1", "left", size=NORMAL, dx=4, dy=2)
+    best.text(end[0], end[1], "2/‖𝐰‖", "left", size=NORMAL, dx=6, dy=-1)
+    top, bottom = _on_line(fit, -1, 2.2), _on_line(fit, 1, -2.5)
+    best.text(top[0], top[1], "𝑓 = −1", "right", size=NORMAL, dx=-4, dy=-2)
+    best.text(bottom[0], bottom[1], "𝑓 = +1", "left", size=NORMAL, dx=4, dy=2)
     sheet.legend(
         [
             *_classes(),
@@ -90,10 +91,10 @@ def lift(sheet: Sheet, theory: Theory) -> Numbers:
     plane = _project(np.column_stack([corners, -(corners @ (w_1, w_2) + fit.b) / w_3]))
     space.lines([floor, [floor[0], floor[0] + (0, 4.2)]], THIN)
     space.text(floor[0, 0], floor[0, 1] + 4.2, "‖𝐱‖²", "left", size=NORMAL, dx=3)
-    space.plot(*_project(points[labels < 0]).T, class_pen(0))
+    _marks(space, _project(points[labels < 0]), class_pen(0))
     space.fill([plane], GREY, alpha=0.25)
     space.lines([plane], replace(BOUNDARY, width=0.7))
-    space.plot(*_project(points[labels > 0]).T, class_pen(1))
+    _marks(space, _project(points[labels > 0]), class_pen(1))
     sheet.text(203, 3, _("(b) Lifted, and cut by a plane"), vertical="bottom", size=NORMAL)
 
     back = _plane_panel(sheet, 302, 104, 104, _("(c) The plane seen in (a)"))
@@ -186,9 +187,13 @@ def _classes() -> list[tuple[Pen, str]]:
     return [(class_pen(0), "𝑦 = −1"), (class_pen(1), "𝑦 = +1")]
 
 
+def _marks(panel: Panel, points: Floats, pen: Pen) -> None:
+    panel.plot(points[:, 0], points[:, 1], pen)
+
+
 def _points(panel: Panel, fit: LinearFit) -> None:
     for index, label in enumerate((-1, 1)):
-        panel.plot(*np.array(fit.points)[np.array(fit.labels) == label, :2].T, class_pen(index))
+        _marks(panel, np.array(fit.points)[np.array(fit.labels) == label], class_pen(index))
 
 
 def _band(panel: Panel, fit: LinearFit) -> None:
@@ -197,7 +202,7 @@ def _band(panel: Panel, fit: LinearFit) -> None:
     panel.lines(edges, EDGE)
     panel.lines([_line(fit)], BOUNDARY)
     _points(panel, fit)
-    panel.plot(*np.array(fit.points)[list(fit.support)].T, SUPPORT)
+    _marks(panel, np.array(fit.points)[list(fit.support)], SUPPORT)
 
 
 def _on_line(plane: Plane, level: float, along: float) -> Floats:
