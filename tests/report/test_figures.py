@@ -387,8 +387,7 @@ def test_tick_labels_say_where_the_ticks_are(values):
 def test_listing_figures_imports_no_drawing_library():
     script = (
         "import pickle, sys\n"
-        "from reportgen.errors import InputError
-from reportgen.report.figures.catalogue import Look, orders\n"
+        "from reportgen.report.figures.catalogue import Look, orders\n"
         "assert all(o.content for part in pickle.load(sys.stdin.buffer) for o in orders(part, Look('en')))\n"
         "print(sorted({'matplotlib', 'seaborn', 'pandas'} & set(sys.modules)))"
     )

@@ -69,10 +69,11 @@ class Panel:
         text: str,
         align: Align = "centre",
         vertical: VerticalAlign = "middle",
-        size: float = SMALL,
-        colour: str = INK,
+        *,
         dx: float = 0,
         dy: float = 0,
+        size: float = SMALL,
+        colour: str = INK,
     ) -> None:
         """Text at a data point, moved by (dx, dy) points."""
         across, up = self.place(x, y)[0]
