@@ -6,19 +6,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.report.figures.scale import BREAK, Floats, Scale
-from reportgen.report.figures.style import GRID, INK, NORMAL, SMALL, WHITE, Pen
+from reportgen.report.figures.style import GRID, NORMAL, SMALL, WHITE, Pen
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.transforms import Bbox
 
-    from reportgen.report.figures.sheet import Align, Sheet, VerticalAlign
+    from reportgen.report.figures.sheet import Sheet
 
 RULE = Pen(width=0.5)
 TICK = 2.0
@@ -63,21 +63,11 @@ class Panel:
         self.sheet.fill([self.place(*np.asarray(ring).T) for ring in rings], colour, alpha, self.box)
 
     def text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        align: Align = "centre",
-        vertical: VerticalAlign = "middle",
-        *,
-        dx: float = 0,
-        dy: float = 0,
-        size: float = SMALL,
-        colour: str = INK,
+        self, x: float, y: float, text: str, *aligns: Any, dx: float = 0, dy: float = 0, **style: Any
     ) -> None:
-        """Text at a data point, moved by (dx, dy) points."""
+        """`Sheet.text` at a data point, moved by (dx, dy) points."""
         across, up = self.place(x, y)[0]
-        self.sheet.text(across + dx, up + dy, text, align, vertical, size, colour)
+        self.sheet.text(across + dx, up + dy, text, *aligns, **style)
 
     def axes(self) -> Axes:
         """Bare Matplotlib axes with this panel's linear limits, painted under the sheet's own shapes."""
