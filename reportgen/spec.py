@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from reportgen.errors import unknown
+from reportgen.errors import InputError, unknown
 
 BUILTIN_DATASETS = ("iris", "sonar", "wine", "breast-cancer", "digits", "moons", "circles")
 KERNELS = ("linear", "poly", "rbf", "sigmoid", "laplacian")
@@ -18,7 +18,13 @@ TEXT_SECTIONS = (
     *("comparison", "conclusions", "questions", "references", "listing"),
 )
 SECTIONS = ("cover", "contents", *TEXT_SECTIONS)
+COVER_OPTIONS = ("title", "author", "student_id", "course", "date")
 MAX_PLOT_FEATURES = 6
+
+
+def canonical(key: str) -> str:
+    """A key as it is known inside: `Student-ID` and `student id` are both `student_id`."""
+    return "_".join(key.lower().replace("-", " ").split())
 
 
 def _one_of(what: str, choices: Iterable[str]) -> AfterValidator:
@@ -99,7 +105,12 @@ class Presentation(Settings):
     lang: Annotated[str, _one_of("language", LANGUAGES)] = "en"
     format: Annotated[tuple[Format, ...], Several, Distinct] = Field(default=("html", "pdf"), min_length=1)
     paper: Annotated[str, _one_of("paper size", ("A4", "Letter"))] = "A4"
-    cover: dict[str, str] = {}  # in the order given
+    title: str | None = None
+    author: str | None = None
+    student_id: str | None = None
+    course: str | None = None
+    date: str | None = None
+    cover: dict[str, str] = {}  # any fields, in the order given
     sections: dict[Section, bool] = {}  # on unless switched off
     file_name: str = "report"
     timings: bool = True
@@ -131,3 +142,11 @@ class Spec(Record):
     presentation: Presentation
     files: Files
     run: Run
+
+
+def solver_parts(reference: str) -> tuple[Path, str]:
+    """FILE.py:Class as a path and a name. The last colon counts, since a Windows path has one too."""
+    file, _, name = reference.rpartition(":")
+    if not file or not name.isidentifier():
+        raise InputError(f"--solver takes FILE.py:Class, such as my_smo.py:MySMO, not '{reference}'.")
+    return Path(file), name

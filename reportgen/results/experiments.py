@@ -143,7 +143,7 @@ class KernelScore(Record):
     values: Vector  # the metric on each split
     score: Spread  # of the metric
     accuracy: float
-    training: float  # the metric on the training rows
+    training: float | None  # the metric on the training rows, for our solver
     n_support: float
 
 
@@ -197,13 +197,14 @@ class Tuning(Record):
     gamma_factors: Vector  # multiples of SVC's "scale" value
     searches: tuple[Search, ...]
     changes: tuple[Change, ...]  # from default to tuned
+    unfinished: int = 0  # fits of the search that hit the iteration limit
 
 
 class PenaltyCurve(Record):
     """A mean over splits for each C."""
 
     kernel: str
-    margin: Vector  # 2/‖w‖ in the kernel's space, the median over class pairs; empty if undefined
+    margin: Vector  # 2/‖w‖ in the kernel's space (‖w‖: the median over class pairs); empty if undefined
     n_support: Vector
     training: Vector
     test: Vector
@@ -246,7 +247,7 @@ class SizeCurve(Record):
     kernel: str
     solver: str
     test: tuple[Spread, ...]
-    training: tuple[Spread, ...]
+    training: tuple[Spread, ...]  # for our solver
     n_support: Vector
 
 

@@ -1,5 +1,8 @@
 """What the data look like, before any model."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from reportgen.spec import Record
 
 Vector = tuple[float, ...]
@@ -43,3 +46,13 @@ class Exploration(Record):
     @property
     def most_telling(self) -> list[FeatureSummary]:
         return sorted(self.features, key=lambda feature: -feature.separation)
+
+    def radviz_anchors(self) -> NDArray[np.float64]:
+        angles = np.linspace(0, 2 * np.pi, len(self.radviz.names), endpoint=False)
+        return np.column_stack([np.cos(angles), np.sin(angles)])
+
+    def radviz_points(self) -> NDArray[np.float64]:
+        """Each row at the mean of the anchors, weighted by its scaled values."""
+        pulls = np.array(self.radviz.values)
+        points: NDArray[np.float64] = pulls @ self.radviz_anchors() / np.maximum(pulls.sum(axis=1), 1e-12)[:, None]
+        return points

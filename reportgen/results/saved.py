@@ -1,5 +1,7 @@
 """A whole study, as saved in `results.json`."""
 
+import json
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ConfigDict
@@ -56,6 +58,14 @@ class DatasetResults(Record):
     fits: tuple[Fit, ...]
 
 
+def settings_digest(settings: dict[str, Any]) -> str:
+    return sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+
+
+def builtin_name(origin: Origin) -> str | None:
+    return origin.source if origin.kind == "builtin" else None
+
+
 class Standing(Record):
     name: str
     builtin: bool
@@ -81,6 +91,7 @@ class Results(Record):
     format: Literal[1] = 1
     versions: dict[str, str]
     settings: Study
+    settings_sha256: str  # tells an edited setting from an edited result
     findings: tuple[Finding, ...]
     textbook: Listing
     own_solver: Listing | None  # named FILE.py:Class

@@ -1,0 +1,76 @@
+"""Results to and from the text of `results.json` and `timings.json`."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from reportgen.errors import InputError
+from reportgen.results.experiments import Timed
+from reportgen.results.saved import Results
+
+FORMAT = 1
+RESULTS, TIMINGS = "results.json", "timings.json"
+
+
+class Stored(NamedTuple):
+    results: bytes
+    timings: bytes
+
+
+def store(results: Results) -> Stored:
+    seconds = {
+        dataset.name: {name: part.seconds for name, part in dataset if isinstance(part, Timed)}
+        for dataset in results.datasets
+    }
+    return Stored(results.model_dump_json(indent=1).encode() + b"\n", json.dumps(seconds, indent=1).encode() + b"\n")
+
+
+def without_timings(stored: Stored) -> Stored:
+    return stored._replace(timings=b"{}\n")
+
+
+def read_stored(folder: Path) -> Stored:
+    timings = folder / TIMINGS
+    try:
+        return Stored((folder / RESULTS).read_bytes(), timings.read_bytes() if timings.exists() else b"{}\n")
+    except OSError as error:
+        raise InputError(
+            f"{error.filename}: {error.strerror}. Name a folder that `reportgen build` wrote, or an unpacked --zip."
+        ) from None
+
+
+def parse(text: bytes, path: Path) -> dict[str, Any]:
+    """A saved file's object, unless it is damaged or from a later release."""
+    try:
+        saved = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise damaged(path, error) from None
+    if not isinstance(saved, dict):
+        raise damaged(path, "it is not a JSON object")
+    if isinstance(saved.get("format"), int) and saved["format"] > FORMAT:
+        raise InputError(
+            f"{path} has format {saved['format']}, from a newer reportgen; this one reads up to {FORMAT}. "
+            "Upgrade reportgen."
+        )
+    return saved
+
+
+def damaged(path: Path, cause: object) -> InputError:
+    if isinstance(cause, ValidationError):
+        first = cause.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return InputError(f"{path} is damaged ({cause}). Restore it, or run `reportgen build` again.")
+
+
+def restore(stored: Stored, folder: Path) -> Results:
+    saved, seconds = parse(stored.results, folder / RESULTS), parse(stored.timings, folder / TIMINGS)
+    try:
+        for dataset in saved["datasets"]:
+            for name, times in seconds.get(dataset["name"], {}).items():
+                dataset[name]["seconds"] = times
+        return Results.model_validate(saved)
+    except (ValidationError, LookupError, TypeError, AttributeError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise damaged(folder / RESULTS, cause) from None

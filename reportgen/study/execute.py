@@ -1,0 +1,76 @@
+"""Runs independent fits on threads or on a Dask cluster, with the same numbers either way."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import ThreadpoolController
+
+from reportgen.errors import InputError, ReportError
+from reportgen.study.problem import Problem
+from reportgen.study.splits import Split
+
+Result = TypeVar("Result")
+CONNECT_SECONDS = 5
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def _steady() -> Iterator[None]:
+    # The number of BLAS threads changes rounding. The data were checked when they were read.
+    with _thread_pools().limit(limits=1), config_context(assume_finite=True, skip_parameter_validation=True):
+        yield
+
+
+def _run_steadily(task: Callable[..., Result], *arguments: Any) -> Result:
+    with _steady():
+        return task(*arguments)
+
+
+def on_splits(task: Callable[..., Result], problem: Problem, splits: Iterable[Split], *more: Any) -> list[Result]:
+    results: list[Result] = Parallel()(delayed(_run_steadily)(task, problem, split, *more) for split in splits)
+    return results
+
+
+@contextmanager
+def workers(jobs: int, scheduler: str | None = None) -> Iterator[None]:
+    """Sets where `on_splits` runs. Threads suffice on one machine: both solvers release the GIL."""
+    with ExitStack() as stack:
+        stack.enter_context(_steady())
+        stack.enter_context(warnings.catch_warnings())
+        # The report states both facts itself.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")
+        if scheduler:
+            stack.enter_context(_connect(scheduler))
+            stack.enter_context(parallel_config(backend="dask", n_jobs=-1))
+        else:
+            stack.enter_context(parallel_config(backend="threading", n_jobs=jobs))
+        yield
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs Dask. Install it with: pip install ".[cluster]"') from None
+    try:
+        client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address} ({error}). Start one with `dask scheduler`, "
+            "or leave out --scheduler."
+        ) from None
+    try:
+        client.wait_for_workers(1, timeout=2 * CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise ReportError(
+            f"the Dask scheduler at {address} has no workers. Start some with `dask worker {address}`."
+        ) from None
+    return client

@@ -1,0 +1,100 @@
+"""The worked example: one split, looked at in detail."""
+
+import numpy as np
+from sklearn.metrics import auc, roc_curve
+
+from reportgen.results.experiments import ClassScore, Holdout, HoldoutRun, Hyperplane
+from reportgen.study.evaluate import Outcome, Trial, baseline_correct
+from reportgen.study.pairs import class_pairs, pair_coefficients
+from reportgen.study.prepare import Table, encoded_columns
+from reportgen.study.problem import Problem
+from reportgen.svm.machine import Machine
+from reportgen.svm.pairs import class_scores, vote
+
+HYPERPLANES = 3
+CURVE_POINTS = 200
+
+
+def work_example(problem: Problem, featured: str) -> tuple[Holdout, list[Outcome]]:
+    trial = Trial(problem, problem.holdout, "holdout")
+    fitted = {kernel.name: trial.smo(kernel, problem.settings.C) for kernel in trial.kernels()}
+    part = Holdout(
+        classes=problem.classes,
+        n_train=len(trial.X_train),
+        n_test=len(trial.X_test),
+        baseline_correct=baseline_correct(problem, problem.holdout),
+        featured=featured,
+        runs=tuple(_examine(trial, name, machine) for name, (_, machine) in fitted.items()),
+        columns=tuple(name for _, name in encoded_columns(problem.data.features)),
+        hyperplanes=_hyperplanes(trial, fitted["linear"][1]) if "linear" in fitted else (),
+        seconds={name: (outcome.seconds,) for name, (outcome, _) in fitted.items()},
+    )
+    return part, [outcome for outcome, _ in fitted.values()]
+
+
+def _examine(trial: Trial, kernel: str, machine: Machine) -> HoldoutRun:
+    n_classes, decisions = len(trial.problem.classes), machine.decide(trial.X_test)
+    confusion = np.zeros((n_classes, n_classes), dtype=np.intp)
+    np.add.at(confusion, (trial.y_test, trial.classes[vote(decisions, len(trial.classes))]), 1)
+    n_support = np.zeros(n_classes, dtype=np.intp)
+    n_support[trial.classes] = machine.n_support
+    curves = _roc_curves(trial, decisions)
+    areas = {label: float(auc(*curve)) for label, curve in curves.items()}
+    x, y = _one_curve([curves[1]] if n_classes == 2 and curves else list(curves.values()))
+    return HoldoutRun(
+        kernel=kernel,
+        correct=int(confusion.trace()),
+        confusion=confusion.tolist(),
+        by_class=tuple(
+            ClassScore(
+                precision=hits / called if called else None,
+                recall=hits / present if present else None,
+                f1=2 * hits / (called + present) if called + present else None,
+                auc=areas.get(label),
+            )
+            for label, (hits, called, present) in enumerate(
+                zip(confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1), strict=True)
+            )
+        ),
+        n_support=n_support.tolist(),
+        auc=float(np.mean(list(areas.values()))) if areas else None,
+        false_positive_rate=tuple(x),
+        true_positive_rate=tuple(y),
+    )
+
+
+def _roc_curves(trial: Trial, decisions: Table) -> dict[int, tuple[Table, Table]]:
+    """Each class against the rest, where the test rows hold both."""
+    n_classes = len(trial.classes)
+    scores = np.hstack([-decisions, decisions]) if n_classes == 2 else class_scores(decisions, n_classes)
+    return {
+        int(label): roc_curve(trial.y_test == label, column)[:2]
+        for label, column in zip(trial.classes, scores.T, strict=True)
+        if 0 < np.count_nonzero(trial.y_test == label) < len(trial.y_test)
+    }
+
+
+def _one_curve(curves: list[tuple[Table, Table]]) -> tuple[Table, Table]:
+    if not curves:
+        return np.empty(0), np.empty(0)
+    if len(curves) == 1 and len(curves[0][0]) <= CURVE_POINTS:
+        return curves[0]
+    x = np.linspace(0, 1, CURVE_POINTS + 1) ** 2  # dense near zero, where the curves bend
+    return np.r_[0, x], np.r_[0, np.mean([np.interp(x, *curve) for curve in curves], axis=0)]
+
+
+def _hyperplanes(trial: Trial, machine: Machine) -> tuple[Hyperplane, ...]:
+    return tuple(
+        Hyperplane(
+            positive=trial.classes[positive],
+            negative=trial.classes[negative],
+            w=tuple(signed @ machine.support_vectors[positions]),
+            b=b,
+        )
+        for (positive, negative), (positions, signed), b in zip(
+            class_pairs(len(trial.classes))[:HYPERPLANES],
+            pair_coefficients(machine.dual_coef, machine.n_support),
+            machine.intercept,
+            strict=False,
+        )
+    )

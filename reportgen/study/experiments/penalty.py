@@ -1,0 +1,59 @@
+"""The effect of C on the margin, the support vectors and the scores."""
+
+import numpy as np
+
+from reportgen.results.experiments import KernelComparison, Penalty, PenaltyCurve
+from reportgen.study.evaluate import Outcome, Trial, baselines, fit_score
+from reportgen.study.execute import on_splits
+from reportgen.study.pairs import pair_coefficients
+from reportgen.study.plan import PENALTIES
+from reportgen.study.problem import Problem
+from reportgen.study.splits import Split
+from reportgen.svm.kernels import Kernel
+from reportgen.svm.machine import Machine
+
+
+def vary_penalty(problem: Problem, comparison: KernelComparison) -> tuple[Penalty, list[Outcome]]:
+    splits = problem.side_splits(problem.plan.side_splits)
+    curves, outcomes = [], []
+    for kernel in _chosen(problem, comparison):
+        runs = on_splits(_fit, problem, splits, kernel.name)
+        outcomes += [outcome for run in runs for outcome, _ in run]
+        measured = [
+            [(norm, one.fit.n_support, one.training, fit_score(one.fit, problem.metric)) for one, norm in run]
+            for run in runs
+        ]
+        norm, n_support, training, test = np.mean(np.array(measured, dtype=np.float64), axis=0).T
+        has_margin = kernel.positive_semidefinite and norm.min() > 1e-6
+        curves.append(
+            PenaltyCurve(
+                kernel=kernel.name,
+                margin=tuple(2 / norm) if has_margin else (),
+                n_support=tuple(n_support),
+                training=tuple(training),
+                test=tuple(test),
+            )
+        )
+    baseline = baselines(problem, splits, problem.metric).mean()
+    return Penalty(metric=problem.metric, baseline=baseline, Cs=PENALTIES, curves=tuple(curves)), outcomes
+
+
+def _chosen(problem: Problem, comparison: KernelComparison) -> list[Kernel]:
+    """The linear kernel and the best other one that has a margin; failing both, the best."""
+    ranked = [Kernel(score.kernel, coef0=problem.settings.coef0) for score in comparison.ranked]
+    linear = [kernel for kernel in ranked if kernel.name == "linear"]
+    others = [kernel for kernel in ranked if kernel.name != "linear" and kernel.positive_semidefinite]
+    return linear + others[:1] or ranked[:1]
+
+
+def _fit(problem: Problem, split: Split, name: str) -> list[tuple[Outcome, float]]:
+    trial = Trial(problem, split, "penalty")
+    kernel = next(kernel for kernel in trial.kernels() if kernel.name == name)
+    fitted = [trial.smo(kernel, C) for C in PENALTIES]
+    return [(outcome, _median_norm(machine)) for outcome, machine in fitted]
+
+
+def _median_norm(machine: Machine) -> float:
+    """The dual objective is Σα − ‖w‖²/2, which gives ‖w‖ without the feature map."""
+    totals = [np.abs(signed).sum() for _, signed in pair_coefficients(machine.dual_coef, machine.n_support)]
+    return float(np.median(np.sqrt(np.maximum(0, 2 * (np.array(totals) - machine.dual_objective)))))

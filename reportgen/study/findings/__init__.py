@@ -1,0 +1,1 @@
+"""Decides what the results show. Each rule yields a kind and its values."""

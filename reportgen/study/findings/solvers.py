@@ -1,0 +1,116 @@
+"""Findings about the solvers: whether they agree and whether they finished."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from reportgen.results.experiments import Fit, KernelComparison, SolverCheck, SolverRun, Tuning
+from reportgen.study.findings.rule import Found, found
+from reportgen.svm.kernels import Kernel
+
+OBJECTIVE_TOLERANCE = 1e-3
+OWN_AGREEMENT, OWN_DECISION_ERROR, OWN_OBJECTIVE = 0.95, 0.1, 1e-2
+
+
+def _shortfall(run: SolverRun, check: SolverCheck) -> float:
+    """How far the run's dual objective lies below SVC's, relative to it."""
+    reference = next(r.objective for r in check.runs if (r.kernel, r.solver) == (run.kernel, "svc"))
+    if run.objective is None or reference is None:
+        return 0.0
+    return (reference - run.objective) / max(abs(reference), 1e-12)
+
+
+def _convex(run: SolverRun, coef0: float) -> bool:
+    return Kernel(run.kernel, coef0=coef0).positive_semidefinite
+
+
+def agreement(check: SolverCheck, coef0: float) -> Found:
+    unfinished = {run.kernel for run in check.runs if run.solver in ("smo", "svc") and not run.converged}
+    ours = [run for run in check.runs if run.solver == "smo" and run.kernel not in unfinished]
+    convex = [run for run in ours if _convex(run, coef0)]
+    worse = [run for run in convex if _shortfall(run, check) > OBJECTIVE_TOLERANCE]
+    for run in worse:
+        yield found("solver_disagreement", kernel=run.kernel, shortfall=_shortfall(run, check))
+    if convex and not worse:
+        yield found(
+            "solvers_agree",
+            kernels=[run.kernel for run in convex],
+            difference=max(abs(_shortfall(run, check)) for run in convex),
+            agreement=min(run.agreement for run in convex),
+        )
+    for run in ours:
+        if run not in convex:
+            same = abs(_shortfall(run, check)) <= OBJECTIVE_TOLERANCE
+            yield found("indefinite_kernel", kernel=run.kernel, same=same, agreement=run.agreement)
+    textbook = [run for run in check.runs if run.solver == "textbook"]
+    steps = {run.kernel: run.iterations or 0 for run in check.runs if run.solver == "smo"}
+    ratios = [(run.iterations or 0) / steps[run.kernel] for run in textbook if steps[run.kernel]]
+    yield found(
+        "textbook_effort",
+        least=min(ratios, default=None),
+        most=max(ratios, default=None),
+        short=[r.kernel for r in textbook if _convex(r, coef0) and _shortfall(r, check) > OBJECTIVE_TOLERANCE],
+    )
+
+
+def own(check: SolverCheck, coef0: float) -> Found:
+    runs = [run for run in check.runs if run.solver == "own"]
+    faults = {run.kernel: _fault(run, check, coef0) for run in runs}
+    for run in runs:
+        if faults[run.kernel]:
+            yield found(
+                "own_solver_differs",
+                kernel=run.kernel,
+                fault=faults[run.kernel],
+                agreement=run.agreement,
+                decision_error=run.decision_error,
+                shortfall=_shortfall(run, check),
+            )
+    if sound := [run for run in runs if not faults[run.kernel]]:
+        yield found(
+            "own_solver_agrees",
+            kernels=[run.kernel for run in sound],
+            agreement=min(run.agreement for run in sound),
+            decision_error=max(run.decision_error for run in sound),
+        )
+
+
+def _fault(run: SolverRun, check: SolverCheck, coef0: float) -> str | None:
+    if run.affine:
+        return "affine"
+    if run.agreement <= 1 - OWN_AGREEMENT and run.decision_error > 1.5:
+        return "reversed"
+    close = run.agreement >= OWN_AGREEMENT and run.decision_error <= OWN_DECISION_ERROR
+    if not _convex(run, coef0):
+        return None if close else "indefinite"
+    if abs(_shortfall(run, check)) > OWN_OBJECTIVE:
+        return "objective"
+    return None if close else "decisions"
+
+
+def scores(comparison: KernelComparison) -> Found:
+    ours = {score.kernel: score.values for score in comparison.ranked}
+    gaps = [
+        abs(fmean(ours[score.kernel][: len(score.values)]) - score.score.mean)
+        for score in comparison.scores
+        if score.solver == "svc"
+    ]
+    if gaps:
+        yield found("solver_scores", difference=round(max(gaps), 12))
+
+
+def convergence(fits: Sequence[Fit], tuning: Tuning | None) -> Found:
+    stopped: dict[str, list[Fit]] = {}
+    for fit in fits:
+        if not fit.converged:
+            stopped.setdefault(fit.solver, []).append(fit)
+    for solver, own_fits in stopped.items():
+        yield found(
+            "not_converged",
+            solver=solver,
+            fits=len(own_fits),
+            kernels=list(dict.fromkeys(fit.kernel for fit in own_fits)),
+            experiments=dict(Counter(fit.experiment for fit in own_fits)),
+        )
+    if tuning and tuning.unfinished:
+        yield found("search_not_converged", fits=tuning.unfinished)
