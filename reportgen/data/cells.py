@@ -39,9 +39,14 @@ def is_date(text: str) -> bool:
     return _DATE.fullmatch(text) is not None
 
 
+def is_plain(text: str, decimal: str) -> bool:
+    """Whether `float` can be trusted with the text. It reads 1_2 as twelve, and any point as decimal."""
+    return "_" not in text and (decimal == "." or "." not in text)
+
+
 def parse_number(text: str, decimal: str) -> tuple[float, str] | None:
     """The value and the unit of text such as '1,234.5', '(12)', '$3' or '40 %', given the decimal mark."""
-    if "_" not in text and (decimal == "." or "." not in text):
+    if is_plain(text, decimal):
         try:
             return float(text.replace(decimal, ".")), ""
         except ValueError:

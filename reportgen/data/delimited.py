@@ -9,6 +9,7 @@ from contextlib import suppress
 from reportgen.data.cells import any_number, is_date
 from reportgen.data.dataset import Layout
 from reportgen.data.grid import NumberedRow, gather
+from reportgen.data.limits import MAX_CELLS, check_table
 from reportgen.data.table import Table
 from reportgen.data.text import Text
 from reportgen.errors import InputError
@@ -37,8 +38,22 @@ def read_delimited(text: Text, start: list[str], sample: int | None) -> Table:
             "no columns were found. A table needs a label and at least one feature on each line, "
             "set apart by commas, semicolons, tabs or spaces."
         )
+    if len(text.data) > MAX_CELLS:
+        _check_size(text, start, separator, sample)
     layout = Layout(format="delimited text", encoding=text.encoding, separator=separator)
     return gather(_rows(text.lines(), separator, strict=True), layout, sample)
+
+
+def _check_size(text: Text, start: list[str], separator: str, sample: int | None) -> None:
+    """Counting full lines is many times faster than splitting them, so a huge table is refused early."""
+    delimiter = _SEPARATORS[separator][0]
+    _, cells = next(_rows(start[-1:], separator, strict=False))
+    full = (
+        line for line in text.lines() if line.count(delimiter) >= len(cells) - 1 and line.strip(",;|\t \n")
+    )
+    for rows, _ in enumerate(full, 1):
+        if rows % 1000 == 0:
+            check_table(rows, len(cells), sample)
 
 
 def _rows(lines: Iterable[str], separator: str, strict: bool) -> Iterator[NumberedRow]:

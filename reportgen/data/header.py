@@ -78,7 +78,8 @@ class Pattern:
         names, values = self._votes(row)
         if header is not None:
             return bool(values) or not names
-        return bool(values) and not (self._is_sparse(row) and (names > 0 or len(row) < self.width))
+        signs_of_title = self._is_sparse(row) + (names > 0) + (len(row) < self.width)
+        return bool(values) and signs_of_title < 2
 
     def _is_sparse(self, row: Row) -> bool:
         return filled(row) <= self.usual_filled / 2
@@ -130,7 +131,7 @@ def _are_headings(numbers: dict[int, float], beside_names: bool, below: Sequence
     if len(sequence) > 2 and sequence[-1] == 0:
         sequence.pop()  # pandas numbers a label that was joined on from 0 again
     count = len(sequence)
-    if sequence in (list(range(count)), list(range(1, count + 1))):
+    if sequence[0] in (0, 1) and len({n - i for i, n in zip(numbers, sequence, strict=False)}) == 1:
         return count > 5 or (count > 1 and unlike + beside_names > count / 2)
     in_order = count > 1 and sorted(set(sequence)) in (sequence, sequence[::-1])
     if beside_names:

@@ -62,14 +62,14 @@ def read_classes(column: Column) -> Levels:
         )
     texts = column.raw.texts()
     levels = find_levels(texts, label_key, _is_no_number if column.numeric else MISSING.__contains__)
-    if not column.numeric and levels.names:
-        gaps = Counter(clean(text) for text, code in zip(texts, levels.codes, strict=True) if code < 0)
-        for word in ("NA", "null", "NULL"):
-            if gaps[word] >= max(levels.counts.mean() / 2, 3):
-                raise InputError(
-                    f"{what} is {word} in {gaps[word]:,} rows, which may be a class or mean 'no label'. "
-                    "Rename it if it is a class; if not, empty those cells."
-                )
+    gaps = Counter(clean(text) for text, code in zip(texts, levels.codes, strict=True) if code < 0)
+    doubtful = ("none", "unknown", "未知") if column.numeric else ("na", "null")
+    for word, count in gaps.items():
+        if word.lower() in doubtful and levels.names and count >= max(levels.counts.mean() / 2, 3):
+            raise InputError(
+                f"{what} is {word} in {count:,} rows, which may be a class or mean 'no label'. "
+                "Rename it if it is a class; if not, empty those cells."
+            )
     keys = [label_key(name) for name in levels.names]
     if not all(isinstance(key, Decimal) for key in keys):
         return levels
@@ -83,18 +83,21 @@ def _is_no_number(text: str) -> bool:
 
 def _named(columns: list[Column], rank: int) -> list[Column]:
     """The columns with a label's name, but not the y of points or names for single rows."""
-    has_x = any(fold(column.name) == "x" for column in columns)
-    named = [column for column in columns if label_rank(column.raw.header or "") == rank]
-    few = [column for column in named if _has_few_values(column)]
-    if has_x and len(columns) > 2:
-        named = [
-            c
-            for c in named
-            if fold(c.name) != "y" or (c in few and (c is columns[-1] or len(_tally(c)[0]) == 2))
-        ]
-    return [column for column in named if column in few] or [
+    named = [
+        column
+        for column in columns
+        if label_rank(column.raw.header or "") == rank and not _is_coordinate(column, columns)
+    ]
+    return [column for column in named if _has_few_values(column)] or [
         column for column in named if column.numeric or column.unusable in (None, "empty")
     ]
+
+
+def _is_coordinate(column: Column, columns: list[Column]) -> bool:
+    """Beside an x, a column y may be either a coordinate or the label."""
+    if fold(column.name) != "y" or column is columns[-1] or len(_tally(column)[0]) == 2:
+        return False
+    return column.numeric and any(fold(other.name) == "x" for other in columns)
 
 
 def _by_place(columns: list[Column]) -> Choice:
@@ -102,7 +105,7 @@ def _by_place(columns: list[Column]) -> Choice:
     first_fits = first is not last and _has_few_values(first) and not _gaps(first)
     if _has_few_values(last):
         if not _gaps(last):
-            if first_fits and last.numeric and len(_tally(last)[0]) > 10 and not _looks_numbered(last, first):
+            if first_fits and _looks_like_feature(columns):
                 raise _ask("the first and the last column could both be the label", [first, last])
             return Choice(last, "last", first if first_fits else None)
         if _gaps(last) <= max(2, len(last.numbers.values) / 50):  # more likely a label that a few rows lack
@@ -120,10 +123,16 @@ def _by_place(columns: list[Column]) -> Choice:
     raise _ask("no column has a label's name, and neither the last nor the first looks like one", columns)
 
 
-def _looks_numbered(last: Column, first: Column) -> bool:
-    """Classes that are numbered are about equally large; a count or a score thins out at its ends."""
-    counts = _tally(last)[1]
-    return bool(counts.min() >= counts.max() / 3) and first.numeric
+def _looks_like_feature(columns: list[Column]) -> bool:
+    """Whether the last column's few numbers may as well be a count, or one more of a run of like features."""
+    first, *between, last = columns
+    values, counts = _tally(last)
+    if not last.numeric:
+        return False
+    if len(values) > 10:
+        return not first.numeric or bool(counts.min() < counts.max() / 3)
+    alike = (column.numeric and np.array_equal(_tally(column)[0], values) for column in between)
+    return len(between) >= 10 and all(alike) and not (first.numeric and len(_tally(first)[0]) == len(values))
 
 
 def _ask(cause: str, columns: list[Column]) -> InputError:

@@ -30,12 +30,12 @@ def check_table(rows: int, columns: int, sample: int | None) -> None:
             "that holds even with --sample N. Save a part of it."
         )
     if sample is None:
-        check_study(max(rows - _SPARE, 0), max(columns - _SPARE, 0))
+        check_study(max(rows - _SPARE, 0), columns - 1)
 
 
 def check_study(rows: int, features: int) -> None:
     if rows > MAX_ROWS or rows * features > MAX_CELLS:
-        limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells (rows times features)"
+        limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells (rows times columns)"
         raise InputError(
             f"the table is past the limit of {limit}. Study a random sample with --sample N, "
             "such as --sample 5000."

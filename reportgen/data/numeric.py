@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.data.cells import is_missing_number, parse_number
+from reportgen.data.cells import is_missing_number, is_plain, parse_number
 from reportgen.data.table import CELL_END, RawColumn, Table
 
 _CELLS_TO_VOTE = 200
@@ -44,10 +44,11 @@ def decimal_marks(table: Table) -> list[str | None]:
 def read_numbers(column: RawColumn, decimal: str) -> Numbers:
     if not isinstance(column.cells, str):
         return Numbers(column.cells, np.zeros(len(column.cells), dtype=bool))
-    texts = column.texts()
-    if decimal == "." and "_" not in column.cells:  # Python would read 1_2 as twelve
+    if is_plain(column.cells, decimal):
         with suppress(ValueError):
-            return Numbers(np.array(texts, dtype=np.float64), np.zeros(len(texts), dtype=bool))
+            plain = np.array(column.cells.replace(decimal, ".").split(CELL_END), dtype=np.float64)
+            return Numbers(plain, np.zeros(len(plain), dtype=bool))
+    texts = column.texts()
     parsed = {text: parse_number(text, decimal) for text in dict.fromkeys(texts)}
     units = Counter(number[1] for number in parsed.values() if number)
     unit = max(units, key=units.__getitem__, default="")
@@ -64,14 +65,14 @@ def _votes(column: RawColumn) -> Counter[str]:
     votes: Counter[str] = Counter()
     if not isinstance(column.cells, str) or not ("." in column.cells or "," in column.cells):
         return votes
-    marked = (text for text in dict.fromkeys(column.texts()) if "." in text or "," in text)
+    marked = (text for text in column.texts() if "." in text or "," in text)
     for text in islice(marked, _CELLS_TO_VOTE):
         point, comma = parse_number(text, "."), parse_number(text, ",")
         if point and comma:
             votes["1,234" if "," in text else "1.234"] += 1
         else:
             votes["." if point else "," if comma else "text"] += 1
-        if votes["."] > 5 and "," not in column.cells:
+        if abs(votes["."] - votes[","]) > 10:
             break
     if votes["1.234"]:
         votes["whole"] = bool(re.search(rf"(^|{CELL_END})\d{{2,3}}({CELL_END}|$)", column.cells))

@@ -41,7 +41,14 @@ def fingerprint(source: Source) -> str:
         raise InputError(
             f"a dataset is a built-in name, a path or a pandas DataFrame, not a {type(source).__name__}."
         )
-    return hashlib.sha256(source.to_csv(lineterminator="\n").encode(errors="replace")).hexdigest()
+    digest = hashlib.sha256()
+    for name, series in source.items():
+        digest.update(ascii((name, series.dtype.name, len(series))).encode())
+        if series.dtype.kind in "iuf":
+            digest.update(series.to_numpy("<f8", na_value=float("nan")).tobytes())
+        else:
+            digest.update(ascii(list(map(str, series))).encode())
+    return digest.hexdigest()
 
 
 def read_bytes(source: str | Path) -> bytes:

@@ -1,6 +1,7 @@
 import gzip
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from reportgen.data.summary import as_json, describe
@@ -28,6 +29,7 @@ SAME_TABLE = {
     "tabs and names with commas": lambda f: csv(f.assign(by=[f"Li, A{i}" for i in range(30)]), sep="\t"),
     "tabs and times": lambda f: csv(f.assign(at="2024-05-01 12:00"), sep="\t", header=False),
     "details above": lambda f: "Exported,2024-05-01\nRows,30\n,,\n" + csv(f),
+    "details above, no header": lambda f: "Rows,30\n" + csv(f, header=False),
     "row count above": lambda f: "30\n" + csv(f, header=False),
     "comment header": lambda f: "# " + csv(f, sep=" "),
     "units": lambda f: csv(f).replace("tree\n", "tree\ncentimetres,millimetres,\n"),
@@ -94,6 +96,12 @@ def test_an_unusual_first_row_is_still_data(first_row, read):
 )
 def test_sorted_numbers_have_no_header(rows, read):
     assert len(read("\n".join(rows)).y) == 30
+
+
+def test_a_wide_table_with_pandas_own_header(read):
+    pixels = np.random.default_rng(0).integers(0, 256, (30, 100))
+    dataset = read(pd.DataFrame(np.column_stack([pixels, np.arange(30) % 2])))
+    np.testing.assert_array_equal(dataset.X, pixels)
 
 
 def test_tables_of_words_with_and_without_a_header(read):

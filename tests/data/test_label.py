@@ -48,6 +48,7 @@ def test_the_label_is_inferred(kinds, target, rule, read):
         ({"a": "m", "b": "two", "c": "m"}, r"--target COLUMN. Candidates: 'b' \(2 values\)"),
         ({"a": "two", "b": "m", "c": "one gap"}, "'c', is empty in 1 of its rows"),
         ({"a": "two", "b": "m", "c": "count"}, "could both be the label"),
+        ({"a": "two", **dict.fromkeys("bcdefghijklm", "codes")}, "could both be the label"),
         ({"class": "two", "survived": "codes", "c": "m"}, "several columns"),
         ({"a": "two", "target": "m"}, "regression"),
         ({"a": "m", "b": "m"}, "regression"),
@@ -91,9 +92,10 @@ def test_classes_are_sorted_and_named_as_written(labels, classes, read):
     assert dataset.y[: len(labels)].tolist() == [dataset.find_class(label.lower()) for label in labels]
 
 
-def test_na_as_frequent_as_a_class_is_ambiguous(frame, read):
-    with pytest.raises(InputError, match="NA in 10 rows"):
-        read(frame.replace("oak", "NA"), target="tree")
+@pytest.mark.parametrize("labels", [["ash", "elm", "NA"], ["1", "2", "None"]])
+def test_a_gap_as_frequent_as_a_class_is_ambiguous(labels, frame, read):
+    with pytest.raises(InputError, match=f"{labels[-1]} in 10 rows"):
+        read(frame.assign(label=labels * 10))
 
 
 def test_rows_without_a_usable_label_are_recorded(frame, read):
