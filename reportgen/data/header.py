@@ -109,6 +109,8 @@ class Pattern:
         names, values = self._votes(row)
         if names > values or not values or self._names_label(row):
             return True
+        if len(row) < self.width:
+            return False
         numbers = {i: found[0] for i in self._numeric if (found := _numbers([row], i))}
         return len(numbers) == values and _are_headings(numbers, names > 0, self._rows[index + 1 :])
 
