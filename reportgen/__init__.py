@@ -4,12 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from reportgen.example import read_table, worked_example
+    from reportgen.pipeline import build, render, verify
     from reportgen.svm.estimator import SMOClassifier
 
 __version__ = "1.0.0"
-__all__ = ["SMOClassifier"]
+__all__ = ["SMOClassifier", "build", "read_table", "render", "verify", "worked_example"]
 
-_HOMES = {"SMOClassifier": "svm.estimator"}
+_HOMES = {
+    "SMOClassifier": "svm.estimator",
+    "build": "pipeline",
+    "render": "pipeline",
+    "verify": "pipeline",
+    "read_table": "example",
+    "worked_example": "example",
+}
 
 
 def __getattr__(name: str) -> Any:

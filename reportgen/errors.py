@@ -1,13 +1,18 @@
 """Failures that the user is told about in a plain message, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class ReportError(Exception):
     """The work could not be done, or a check failed."""
 
     exit_status = 1
+
+    def __init__(self, message: str, written: Sequence[Path] = ()) -> None:
+        super().__init__(message)
+        self.written = written  # what was written all the same
 
 
 class InputError(ReportError):

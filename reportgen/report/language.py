@@ -1,11 +1,14 @@
 """The report's words in one language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 
 from babel.messages.pofile import read_po
+
+_HAN, _STOPS = "\u3400-\u9fff", "，。、；：？！（）"
+_NEEDLESS_SPACE = re.compile(f"(?<=[{_HAN}”]) (?=[{_HAN}“])|(?<=[{_STOPS}]) | (?=[{_STOPS}])")
 
 
 @cache
@@ -17,6 +20,10 @@ def catalogue(code: str) -> dict[tuple[str | None, str], str]:
             for message in read_po(stream):
                 messages[message.context, str(message.id)] = str(message.string)
     return messages
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 class Language:
@@ -38,6 +45,12 @@ class Language:
     def kernel(self, name: str) -> str:
         return self._messages.get(("kernel", name), name)
 
+    def kernels(self, names: str | Sequence[str]) -> str:
+        """A phrase such as "the RBF kernel" or "the linear and RBF kernels"."""
+        _, listed = self.gettext, [names] if isinstance(names, str) else names
+        phrase = _("the {} kernel") if len(listed) == 1 else _("the {} kernels")
+        return phrase.format(self.join(map(self.kernel, listed)))
+
     def solver(self, name: str) -> str:
         return self._messages["solver", name]
 
@@ -47,4 +60,10 @@ class Language:
     def join(self, items: Iterable[str]) -> str:
         _ = self.gettext
         *others, last = list(items) or [""]
-        return _(", ").join(others) + _(" and ") + last if others else last
+        kind = type(last)  # markup stays markup
+        return kind(_(", ")).join(others) + kind(_(" and ")) + last if others else last
+
+    def tidy(self, text: str) -> str:
+        """Joins sentences. Chinese takes a space beside Latin text and numbers only."""
+        joined = re.sub(r"[ \n]+", " ", text).strip()
+        return _NEEDLESS_SPACE.sub("", joined) if self.code == "zh" else joined

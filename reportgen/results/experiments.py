@@ -100,6 +100,7 @@ class Holdout(Timed):
     n_train: int
     n_test: int
     baseline_correct: int
+    plain: bool  # train_test_split and StandardScaler alone give these rows
     featured: str  # the kernel shown when there is room for only one: the best cross-validated mean
     runs: tuple[HoldoutRun, ...]
     columns: tuple[str, ...]  # the encoded columns, which `Hyperplane.w` follows
@@ -145,6 +146,10 @@ class KernelScore(Record):
     accuracy: float
     training: float | None  # the metric on the training rows, for our solver
     n_support: float
+
+    @property
+    def training_gap(self) -> float:
+        return (self.training or 0.0) - self.score.mean
 
 
 class KernelPair(Record):

@@ -54,5 +54,7 @@ class Exploration(Record):
     def radviz_points(self) -> NDArray[np.float64]:
         """Each row at the mean of the anchors, weighted by its scaled values."""
         pulls = np.array(self.radviz.values)
-        points: NDArray[np.float64] = pulls @ self.radviz_anchors() / np.maximum(pulls.sum(axis=1), 1e-12)[:, None]
+        points: NDArray[np.float64] = (
+            pulls @ self.radviz_anchors() / np.maximum(pulls.sum(axis=1), 1e-12)[:, None]
+        )
         return points

@@ -24,7 +24,9 @@ def store(results: Results) -> Stored:
         dataset.name: {name: part.seconds for name, part in dataset if isinstance(part, Timed)}
         for dataset in results.datasets
     }
-    return Stored(results.model_dump_json(indent=1).encode() + b"\n", json.dumps(seconds, indent=1).encode() + b"\n")
+    return Stored(
+        results.model_dump_json(indent=1).encode() + b"\n", json.dumps(seconds, indent=1).encode() + b"\n"
+    )
 
 
 def without_timings(stored: Stored) -> Stored:

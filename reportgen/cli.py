@@ -1,0 +1,240 @@
+"""The command line: flags to options, errors to messages and exit codes.
+
+Values are passed on as typed, and `config` validates them. Imports wait until a command needs them.
+"""
+
+import io
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from reportgen import __version__
+from reportgen.errors import ReportError
+from reportgen.terminal import showing_log
+
+app = typer.Typer(
+    help="Runs a support-vector-machine study and typesets it as an HTML and a PDF lab report.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _option(metavar: str, description: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=description, show_default=False)
+
+
+def _flag(name: str, description: str) -> Any:
+    return typer.Option(name, help=description)
+
+
+Text = str | None
+Texts = list[str] | None
+Switch = bool | None
+Saved = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `build` wrote.")]
+Config = Annotated[Path | None, _option("FILE", "Settings. Default: ./report.toml if it exists.")]
+Format = Annotated[Texts, _option("html|pdf", "Repeats. Default: both.")]
+Lang = Annotated[Text, _option("en|zh", "The report's language. Default: en.")]
+Target = Annotated[Text, _option("COLUMN", "The label: a header name, or a position counted from 1.")]
+Drop = Annotated[Texts, _option("COLUMN", "A column to leave out. Repeats.")]
+Sheet = Annotated[Text, _option("NAME", "The sheet of a workbook.")]
+Encoding = Annotated[Text, _option("NAME", "The text encoding, such as gbk. Default: detected.")]
+Sample = Annotated[Text, _option("N", "Study a random sample of N rows.")]
+Seed = Annotated[Text, _option("N", "The only source of randomness. Default: 42.")]
+CoverField = Annotated[Text, _option("TEXT", "On the cover.")]
+Notes = Annotated[Text, _option("DIR", "Your own text, a Markdown file for each section.")]
+Templates = Annotated[Text, _option("DIR", "Templates and stylesheets that override ours.")]
+Font = Annotated[Text, _option("FILE", "A font for characters that the bundled fonts lack.")]
+Solver = Annotated[Text, _option("FILE.py:Class", "Run your own solver and check it beside ours.")]
+NoTimings = Annotated[Switch, _flag("--no-timings", "Leave clock times out, so that a rebuild is identical.")]
+Jobs = Annotated[Text, _option("N", "Cores to use. Default: all.")]
+NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cache.")]
+
+
+def _given(context: typer.Context) -> dict[str, Any]:
+    given = {key: value for key, value in context.params.items() if value not in (None, False, (), [])}
+    if "config" in context.params and Path("report.toml").exists():
+        given.setdefault("config", "report.toml")
+    return given
+
+
+def _print_paths(paths: Iterable[Path]) -> None:
+    for path in paths:
+        print(path)
+
+
+@app.callback(invoke_without_command=True)
+def _top(
+    context: typer.Context, version: Annotated[bool, _flag("--version", "Show the version.")] = False
+) -> None:
+    if version or not context.invoked_subcommand:
+        print(f"reportgen {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+@app.command()
+def build(
+    context: typer.Context,
+    dataset: Annotated[
+        Texts,
+        _option(
+            "NAME|FILE",
+            "iris, sonar, wine, breast-cancer, digits, moons, circles or a table. Repeats. Default: iris and sonar.",
+        ),
+    ] = None,
+    out: Annotated[Text, _option("DIR", "Default: output/<datasets joined by ->.")] = None,
+    config: Config = None,
+    format: Format = None,
+    lang: Lang = None,
+    seed: Seed = None,
+    kernel: Annotated[
+        Texts, _option("NAME", "linear, poly, rbf, sigmoid or laplacian. Repeats. Default: all.")
+    ] = None,
+    c: Annotated[Text, _option("NUMBER", "The penalty, as in SVC. Default: 1.", "--C")] = None,
+    gamma: Annotated[Text, _option("NUMBER", "Or scale or auto, as in SVC. Default: scale.")] = None,
+    degree: Annotated[Text, _option("N", "Of the polynomial kernel. Default: 3.")] = None,
+    coef0: Annotated[Text, _option("NUMBER", "Of the polynomial and sigmoid kernels. Default: 0.")] = None,
+    test_size: Annotated[Text, _option("F", "The worked example's share of test rows. Default: 0.2.")] = None,
+    no_stratify: Annotated[
+        Switch, _flag("--no-stratify", "Do not stratify the worked example's split.")
+    ] = None,
+    positive: Annotated[Text, _option("CLASS", "Study this class against the rest.")] = None,
+    plot_feature: Annotated[
+        Texts, _option("COLUMN", "A feature to plot. Repeats. Default: the most telling.")
+    ] = None,
+    target: Target = None,
+    drop: Drop = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    sample: Sample = None,
+    quick: Annotated[Switch, _flag("--quick", "Few repeats and no tuning, for drafts.")] = None,
+    author: CoverField = None,
+    student_id: CoverField = None,
+    course: CoverField = None,
+    title: CoverField = None,
+    date: CoverField = None,
+    notes: Notes = None,
+    templates: Templates = None,
+    font: Font = None,
+    solver: Solver = None,
+    zip: Annotated[Switch, _flag("--zip", "Also write a submission archive.")] = None,
+    no_timings: NoTimings = None,
+    jobs: Jobs = None,
+    scheduler: Annotated[Text, _option("ADDRESS", "Run the fits on this Dask scheduler.")] = None,
+    no_cache: NoCache = None,
+) -> None:
+    """Run the study and write the report."""
+    options = _given(context)
+    with showing_log():
+        from reportgen.config import resolve
+
+        # A wrong value is refused before the heavy imports.
+        resolve({key: value for key, value in options.items() if key != "config"}, None)
+        from reportgen import pipeline
+
+        written = pipeline.build(**options)
+    _print_paths(written)
+
+
+@app.command()
+def render(
+    context: typer.Context,
+    folder: Saved,
+    out: Annotated[Text, _option("DIR", "Default: the same folder.")] = None,
+    config: Config = None,
+    format: Format = None,
+    lang: Lang = None,
+    author: CoverField = None,
+    student_id: CoverField = None,
+    course: CoverField = None,
+    title: CoverField = None,
+    date: CoverField = None,
+    notes: Notes = None,
+    templates: Templates = None,
+    font: Font = None,
+    no_timings: NoTimings = None,
+    jobs: Jobs = None,
+    no_cache: NoCache = None,
+) -> None:
+    """Write the report again from saved results. Trains nothing."""
+    with showing_log():
+        from reportgen import pipeline
+
+        written = pipeline.render(**_given(context))
+    _print_paths(written)
+
+
+@app.command()
+def inspect(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A table, or a built-in dataset.")],
+    as_json: Annotated[bool, _flag("--json", "Print one JSON object.")] = False,
+    target: Target = None,
+    drop: Drop = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    sample: Sample = None,
+    seed: Seed = None,
+) -> None:
+    """Show how a table is read."""
+    from reportgen.config import resolve
+    from reportgen.data import summary
+    from reportgen.data.load import load
+
+    options = {key: value for key, value in _given(context).items() if key not in ("file", "as_json")}
+    (dataset,) = load([file], resolve(options, None).study)
+    print(json.dumps(summary.as_json(dataset)) if as_json else summary.describe(dataset))
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> None:
+    """Write a report.toml, empty notes and a CI workflow. Overwrites nothing."""
+    from reportgen.output.scaffold import scaffold
+
+    with showing_log():
+        written = scaffold(folder)
+    _print_paths(written)
+
+
+@app.command()
+def verify(
+    folder: Saved,
+    dataset: Annotated[Texts, _option("FILE", "A data file that is not near DIR. Repeats.")] = None,
+    solver: Solver = None,
+    jobs: Annotated[int | None, _option("N", "Cores to use. Default: all.")] = None,
+) -> None:
+    """Run a saved study again and say which numbers differ."""
+    with showing_log():
+        from reportgen import pipeline
+
+        verdict = pipeline.verify(folder, dataset or (), solver=solver, jobs=jobs)
+    print(verdict)
+    raise typer.Exit(0 if verdict.matches else 1)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return app(arguments, prog_name="reportgen", standalone_mode=False) or 0
+    except ReportError as error:
+        _print_paths(error.written)
+        message, status = str(error), error.exit_status
+    except typer.TyperException as error:
+        message, status = error.format_message(), 2
+    except MemoryError:
+        message, status = "out of memory. Study fewer rows with --sample N.", 1
+    except OSError as error:
+        message, status = str(error), 1
+    print(f"Error: {message}", file=sys.stderr)
+    return status
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a GBK or ASCII console cannot show every name
+            stream.reconfigure(errors="surrogateescape" if stream.encoding == "utf-8" else "backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,124 @@
+"""Turns options and `report.toml` into a Spec. An option wins over the file."""
+
+import datetime
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from reportgen.data.prose import read_prose
+from reportgen.data.sources import is_builtin
+from reportgen.errors import InputError, unknown
+from reportgen.spec import COVER_OPTIONS, Files, Presentation, Run, Settings, Spec, Study, canonical
+
+Group = TypeVar("Group", bound=Settings)
+GROUPS = (Study, Presentation, Files, Run)
+KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields}
+PLURALS = {f"{key}s": key for key in ("dataset", "kernel", "format", "plot_feature")}
+SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache")}
+PATHS = ("out", *Files.model_fields)
+
+
+def resolve(options: Mapping[str, Any], config: Path | None, saved: Presentation | None = None) -> Spec:
+    """`saved` gives the presentation settings that neither the options nor the file name."""
+    stated = _read(config) if config else {}
+    given = _by_key({key: value for key, value in options.items() if value is not None}, "")
+    places = dict.fromkeys(stated.keys() - given.keys(), f"{config}: ")
+    values = (saved.model_dump() if saved else {}) | stated | given
+    # A field in the file's [cover] is newer than the same field saved with the results.
+    if isinstance(stated.get("cover"), dict):
+        for key in {canonical(key) for key in stated["cover"]} & {
+            *COVER_OPTIONS
+        } - stated.keys() - given.keys():
+            values.pop(key, None)
+    return Spec(
+        study=_validate(Study, values, places),
+        presentation=_validate(Presentation, values, places),
+        files=_validate(Files, values, places),
+        run=_validate(Run, values, places),
+    )
+
+
+def require_presentation_only(options: Mapping[str, Any]) -> None:
+    for key in _by_key(options, ""):
+        if key in Study.model_fields or key in ("dataset", "solver", "scheduler", "zip"):
+            raise InputError(f"render trains nothing and packs nothing, so it cannot take {key}. Use build.")
+
+
+def _by_key(values: Mapping[str, Any], place: str) -> dict[str, Any]:
+    by_key = {}
+    for given, value in values.items():
+        key = canonical(given)
+        if key in SWITCHED_OFF:
+            key, value = SWITCHED_OFF[key], not value if isinstance(value, bool) else value
+        key = PLURALS.get(key, key)
+        if key not in KEYS:
+            raise InputError(place + unknown("setting", given, KEYS.values()))
+        if KEYS[key] in by_key:
+            raise InputError(f"{place}{KEYS[key]} is set twice. Keep one.")
+        by_key[KEYS[key]] = _dates_as_text(value)
+    return by_key
+
+
+def _dates_as_text(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _dates_as_text(item) for key, item in value.items()}
+    return str(value) if isinstance(value, datetime.date) else value
+
+
+def _read(config: Path) -> dict[str, Any]:
+    try:
+        values = _by_key(tomllib.loads(read_prose(config)), f"{config}: ")
+    except OSError as error:
+        raise InputError(f"{config}: cannot read the settings: {error.strerror}.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f'{config}: {error}. Put text, student IDs and Chinese keys in straight quotes ("..."), '
+            "and write paths with / in place of \\."
+        ) from None
+    cover = values.get("cover")
+    for key in cover if isinstance(cover, dict) else ():
+        if KEYS.get(canonical(key), "title") not in COVER_OPTIONS:
+            raise InputError(
+                f"{config}: {key} is a setting, not a cover field. Move it above the [cover] line."
+            )
+
+    def beside(path: Any) -> Any:
+        return os.path.join(config.parent, os.path.expanduser(path)) if isinstance(path, str) else path  # noqa: PTH111, PTH118
+
+    values |= {key: beside(values[key]) for key in PATHS if key in values}
+    if "dataset" in values:
+        listed = values["dataset"] if isinstance(values["dataset"], list) else [values["dataset"]]
+        # A bare word that names no file stays as it is, to be reported as an unknown dataset.
+        values["dataset"] = [
+            source if is_builtin(source) or _is_bare_word(source, config.parent) else beside(source)
+            for source in listed
+        ]
+    return values
+
+
+def _is_bare_word(source: Any, folder: Path) -> bool:
+    return (
+        isinstance(source, str) and bool(re.fullmatch(r"[\w-]+", source)) and not (folder / source).exists()
+    )
+
+
+def _validate(group: type[Group], values: Mapping[str, Any], places: Mapping[str, str]) -> Group:
+    try:
+        return group.model_validate({key: values[key] for key in group.model_fields if key in values})
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        key = str(error["loc"][0])
+        name = key if key in places else f"--{key.replace('_', '-')}"
+        if error["type"] == "value_error":
+            message = str(error["ctx"]["error"])
+        else:
+            rule = re.sub(
+                r"^(Input|Value|Tuple) should|, unable to parse.*| after validation", "", error["msg"]
+            )
+            message = f"{name} cannot be {error['input']!r}: it should {rule.strip()}."
+        raise InputError(places.get(key, "") + message) from None

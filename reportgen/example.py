@@ -1,0 +1,24 @@
+"""The data as the study sees them, for scripts that repeat a report's numbers."""
+
+from typing import Any
+
+from reportgen.config import resolve
+from reportgen.data.dataset import Dataset
+from reportgen.data.load import load
+from reportgen.data.sources import Source
+from reportgen.study.evaluate import Trial
+from reportgen.study.prepare import Table
+from reportgen.study.problem import pose_all
+from reportgen.study.splits import Rows
+
+
+def read_table(source: Source, **options: Any) -> Dataset:
+    """A built-in dataset, a file or a DataFrame, read as `build` reads it with the same options."""
+    return load([source], resolve(options, None).study)[0]
+
+
+def worked_example(source: Source, **options: Any) -> tuple[Table, Table, Rows, Rows]:
+    """X_train, X_test, y_train and y_test of the worked example: imputed, encoded and standardised."""
+    (problem,) = pose_all([read_table(source, **options)], resolve(options, None).study)
+    trial = Trial(problem, problem.holdout, "holdout")
+    return trial.X_train, trial.X_test, problem.y[problem.holdout.train], trial.y_test

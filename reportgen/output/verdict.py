@@ -1,0 +1,87 @@
+"""What `verify` needs and says: where the data are, and whether the numbers stand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from glob import escape
+from pathlib import Path
+from typing import Any
+
+from reportgen.data.dataset import Origin
+from reportgen.data.sources import Source, fingerprint, is_builtin
+from reportgen.errors import InputError
+from reportgen.output.differences import differences, without_own_solver
+from reportgen.results.saved import Results, settings_digest
+
+MOST_LISTED = 25
+
+
+@dataclass(frozen=True)
+class Verdict:
+    differences: tuple[str, ...]
+    remarks: tuple[str, ...]  # whether the data, the settings and the libraries changed
+
+    @property
+    def matches(self) -> bool:
+        return not self.differences
+
+    def __str__(self) -> str:
+        if self.matches:
+            return "\n".join(["The saved results match a fresh run.", *self.remarks])
+        hidden = len(self.differences) - MOST_LISTED
+        listed = [*self.differences[:MOST_LISTED], *([f"... and {hidden} more"] if hidden > 0 else [])]
+        return "\n".join(
+            ["The saved results differ from a fresh run:", *(f"  {x}" for x in listed), *self.remarks]
+        )
+
+
+def find_data(results: Results, folder: Path, given: Sequence[Source]) -> list[Source]:
+    """Results keep a file's name and digest but not its path, so it is looked for nearby."""
+    offered = [source for source in given if not is_builtin(source)]
+    return [
+        dataset.origin.source if dataset.origin.kind == "builtin" else _find(dataset.origin, folder, offered)
+        for dataset in results.datasets
+    ]
+
+
+def _find(origin: Origin, folder: Path, offered: list[Source]) -> Source:
+    name = escape(Path(origin.source).name or "?")
+    places = (folder, Path(), *folder.resolve().parents[:2])
+    patterns = (name, f"data/{name}", f"data/*/{name}", f"*/{name}")
+    nearby = (path for place in places for pattern in patterns for path in sorted(place.glob(pattern)))
+    candidates: list[Source] = offered or [path for path in nearby if path.is_file()]
+    if not candidates:
+        raise InputError(f"cannot find the data file {origin.source}. Give its path with --dataset.")
+    # The copy in an archive is the one handed in, so a better match elsewhere does not excuse it.
+    packed = [c for c in candidates if isinstance(c, Path) and c.is_relative_to(folder / "data")]
+    candidates = packed or candidates
+    return next((source for source in candidates if fingerprint(source) == origin.sha256), candidates[0])
+
+
+def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
+    now, remarks = fresh.model_dump(mode="json"), []
+    if saved.get("own_solver") and not fresh.own_solver:
+        remarks.append(
+            f"The author's solver ({saved['own_solver']['name']}) was not run, so its rows were not checked. "
+            "Read it first, then name it with --solver."
+        )
+        saved = without_own_solver(saved)
+    changed = [
+        a["name"]
+        for a, b in zip(saved["datasets"], now["datasets"], strict=True)
+        if a["sha256"] != b["sha256"]
+    ]
+    edited = settings_digest(saved["settings"]) != saved["settings_sha256"]
+    versions = [
+        f"{name} {saved['versions'].get(name)} -> {version}"
+        for name, version in now["versions"].items()
+        if saved["versions"].get(name) != version
+    ]
+    remarks += [
+        f"Data: changed ({', '.join(changed)})." if changed else "Data: unchanged.",
+        "Settings: changed since the study ran." if edited else "Settings: unchanged.",
+        f"Library versions: changed ({', '.join(versions)})." if versions else "Library versions: unchanged.",
+    ]
+    # Neither the libraries' versions nor the wording of our own source is a result.
+    apart = dict.fromkeys(("versions", "textbook", "settings", "settings_sha256"))
+    found = [*(["settings: edited"] if edited else []), *differences(saved | apart, now | apart)]
+    return Verdict(tuple(found), tuple(remarks))

@@ -1,0 +1,64 @@
+"""Everything but the results that a report is made from, as saved in `document.json`."""
+
+import datetime
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from reportgen.errors import InputError
+from reportgen.report.notes import Note, read_notes
+from reportgen.report.pictures import picture_uri
+from reportgen.results.storage import damaged, parse
+from reportgen.spec import Presentation, Record, Spec
+
+DOCUMENT = "document.json"
+
+
+class Document(Record):
+    """Notes and logo are kept by content, so that `render` needs no path."""
+
+    format: Literal[1] = 1
+    presentation: Presentation
+    day: datetime.date
+    notes: dict[str, Note] = {}
+    logo: str | None = None
+    own_templates: tuple[str, ...] = ()  # names only: templates are code, and run only when asked for
+
+
+def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -> Document:
+    files = spec.files
+    if files.templates and not files.templates.is_dir():
+        raise InputError(f"{files.templates}: there is no such folder of templates. Check --templates.")
+    return Document(
+        presentation=spec.presentation,
+        day=saved.day if saved else _today(),
+        notes=read_notes(files.notes, datasets) if files.notes else saved.notes if saved else {},
+        logo=picture_uri(files.logo) if files.logo else saved.logo if saved else None,
+        own_templates=_own_templates(files.templates) if files.templates else (),
+    )
+
+
+def read_document(folder: Path) -> Document | None:
+    path = folder / DOCUMENT
+    try:
+        return Document.model_validate(parse(path.read_bytes(), path)) if path.exists() else None
+    except (ValidationError, OSError) as error:
+        raise damaged(path, error) from None
+
+
+def _own_templates(folder: Path) -> tuple[str, ...]:
+    found = (path for path in folder.rglob("*") if path.suffix in (".j2", ".css"))
+    return tuple(sorted(path.relative_to(folder).as_posix() for path in found))
+
+
+def _today() -> datetime.date:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    if not epoch:
+        return datetime.date.today()
+    try:
+        return datetime.datetime.fromtimestamp(int(epoch), datetime.UTC).date()
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f"SOURCE_DATE_EPOCH must be a whole number of seconds, not '{epoch}'.") from None

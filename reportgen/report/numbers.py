@@ -1,0 +1,54 @@
+"""How numbers are written."""
+
+from math import floor, log10
+
+MINUS = "−"
+
+
+def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
+    rounded = round(value, decimals) + 0.0  # never "−0.0"
+    return f"{rounded:{'+' if signed and rounded else ''}.{decimals}f}".replace("-", MINUS)
+
+
+def count(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10_000 else f"{value:.0f}"
+
+
+def points(share: float, *, signed: bool = False) -> str:
+    """A share in percentage points, without the unit."""
+    text = fixed(100 * share, 1, signed=signed)
+    # 99.96 % must not read as perfect.
+    return "99.9" if text == "100.0" and share < 1 - 1e-9 else text
+
+
+def percent(share: float) -> str:
+    return f"{points(share)}%"
+
+
+def significant(value: float, digits: int = 3) -> str:
+    if value == 0:
+        return "0"
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    if not -5 < int(exponent) < 7:
+        return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
+    return fixed(value, max(0, digits - 1 - int(exponent)))
+
+
+def at_most(value: float) -> str:
+    """Two digits, rounded up, as a percentage: for "no more than"."""
+    if value <= 0:
+        return "0%"
+    decimals = min(6, max(0, 1 - floor(log10(100 * value))))
+    return f"{-floor(-100 * value * 10**decimals + 1e-9) / 10**decimals:.{decimals}f}%"
+
+
+def setting(value: float | str) -> str:
+    """A parameter as one would type it, with small powers of two as fractions."""
+    if isinstance(value, str):
+        return value
+    return f"1/{1 / value:g}" if value in (2.0**-3, 2.0**-4, 2.0**-5) else f"{value:g}".replace("-", MINUS)
+
+
+def p_value(p: float) -> str:
+    # Rounding must not carry a value across the level.
+    return "<0.001" if p < 0.001 else fixed(min(p, 0.049) if p < 0.05 else p, 3)

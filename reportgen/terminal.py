@@ -1,0 +1,47 @@
+"""Shows the build's log: progress only on a terminal, notices and warnings everywhere."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+
+class _Handler(logging.Handler):
+    def __init__(self, status: Any) -> None:
+        super().__init__()
+        self._status = status
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno > logging.DEBUG:
+            prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+            print(prefix + record.getMessage(), file=sys.stderr)
+        elif self._status:
+            self._status.update(self._status.task_ids[0], description=record.getMessage())
+
+
+@contextmanager
+def showing_log() -> Iterator[None]:
+    logger = logging.getLogger("reportgen")
+    with ExitStack() as stack:
+        handler = _Handler(stack.enter_context(_progress()) if sys.stderr.isatty() else None)
+        logger.addHandler(handler)
+        stack.callback(logger.removeHandler, handler)
+        logger.setLevel(logging.DEBUG)
+        yield
+
+
+def _progress() -> Any:
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    progress = Progress(
+        SpinnerColumn("line"),  # ASCII, for any console
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    progress.add_task("starting", total=None)
+    return progress
