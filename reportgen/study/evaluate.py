@@ -102,7 +102,9 @@ class Trial:
         start = perf_counter()
         machine = train(self.X_train, self.codes, kernel, C, max_iter=max_iter)
         seconds = perf_counter() - start
-        fit = self.record("smo", kernel, C, machine.predict(self.X_test), len(machine.support), machine.converged)
+        fit = self.record(
+            "smo", kernel, C, machine.predict(self.X_test), len(machine.support), machine.converged
+        )
         every = -(-len(self.codes) // TRAINING_SCORE_ROWS)
         training = score(self.problem.metric, self.codes[::every], machine.predict(self.X_train[::every]))
         return Outcome(fit, seconds, float(training)), machine

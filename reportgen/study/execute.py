@@ -32,8 +32,12 @@ def _run_steadily(task: Callable[..., Result], *arguments: Any) -> Result:
         return task(*arguments)
 
 
-def on_splits(task: Callable[..., Result], problem: Problem, splits: Iterable[Split], *more: Any) -> list[Result]:
-    results: list[Result] = Parallel()(delayed(_run_steadily)(task, problem, split, *more) for split in splits)
+def on_splits(
+    task: Callable[..., Result], problem: Problem, splits: Iterable[Split], *more: Any
+) -> list[Result]:
+    results: list[Result] = Parallel()(
+        delayed(_run_steadily)(task, problem, split, *more) for split in splits
+    )
     return results
 
 

@@ -62,7 +62,10 @@ def explore(problem: Problem) -> Exploration:
 def _summarise(feature: Feature, column: Table, share: float) -> FeatureSummary:
     known = column[~np.isnan(column)]
     summary = FeatureSummary(
-        name=feature.name, missing=len(column) - len(known), separation=share, categories=len(feature.categories)
+        name=feature.name,
+        missing=len(column) - len(known),
+        separation=share,
+        categories=len(feature.categories),
     )
     if feature.categories or len(known) < 2:
         return summary

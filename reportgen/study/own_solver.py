@@ -7,7 +7,6 @@ import tokenize
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -42,7 +41,9 @@ class OwnSolver:
         self._class = classes[name]
         for method in ("fit", "decision_function"):
             if not callable(getattr(self._class, method, None)):
-                raise InputError(f"{self.path}: {name} has no {method} method. It needs fit and decision_function.")
+                raise InputError(
+                    f"{self.path}: {name} has no {method} method. It needs fit and decision_function."
+                )
         self._accepted = inspect.signature(self._class).parameters
         self.listing = Listing(name=f"{self.path.name}:{name}", source=source)
 
@@ -92,7 +93,9 @@ class OwnSolver:
             line = numbers[-1] if numbers else None
             place = f", line {line}" if line else ""
             code = f"\n    {self._lines[line - 1].strip()}" if line else ""
-            raise InputError(f"{self.path}{place}: {type(error).__name__}: {error} ({activity}){code}") from None
+            raise InputError(
+                f"{self.path}{place}: {type(error).__name__}: {error} ({activity}){code}"
+            ) from None
 
 
 def multipliers(model: Any, n_rows: int) -> Table | None:

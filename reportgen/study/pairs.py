@@ -27,4 +27,7 @@ def pair_coefficients(dual_coef: Table, n_support: NDArray[Any]) -> Iterator[tup
     ends = np.cumsum(n_support)
     spans = [np.arange(end - count, end) for end, count in zip(ends, n_support, strict=True)]
     for a, b in combinations(range(len(spans)), 2):
-        yield np.concatenate([spans[a], spans[b]]), np.concatenate([dual_coef[b - 1, spans[a]], dual_coef[a, spans[b]]])
+        yield (
+            np.concatenate([spans[a], spans[b]]),
+            np.concatenate([dual_coef[b - 1, spans[a]], dual_coef[a, spans[b]]]),
+        )

@@ -41,7 +41,9 @@ class Problem:
         return 1 / (self.plan.folds - 1)
 
     def shrunk(self, split: Split, size: int | None) -> Split:
-        return replace(split, train=splits.subset(split.train, self.y, size, self.settings.seed, split.number))
+        return replace(
+            split, train=splits.subset(split.train, self.y, size, self.settings.seed, split.number)
+        )
 
     def side_splits(self, count: int) -> list[Split]:
         return [self.shrunk(split, self.plan.side_rows) for split in self.splits[:count]]

@@ -7,7 +7,15 @@ from typing import Protocol, TypeVar
 from reportgen.data.dataset import Dataset
 from reportgen.errors import InputError
 from reportgen.results.exploration import Exploration
-from reportgen.results.saved import DatasetResults, Listing, Overview, Results, Standing, builtin_name, settings_digest
+from reportgen.results.saved import (
+    DatasetResults,
+    Listing,
+    Overview,
+    Results,
+    Standing,
+    builtin_name,
+    settings_digest,
+)
 from reportgen.results.versions import library_versions
 from reportgen.spec import Record, Study
 from reportgen.study.evaluate import Outcome
@@ -74,7 +82,9 @@ def run_study(
         )
 
 
-def _study(problem: Problem, exploration: Exploration, own: OwnSolver | None, observer: Observer) -> DatasetResults:
+def _study(
+    problem: Problem, exploration: Exploration, own: OwnSolver | None, observer: Observer
+) -> DatasetResults:
     data = problem.data
     outcomes: list[Outcome] = []
 

@@ -70,7 +70,9 @@ def holdout(y: Rows, groups: Rows, test_size: float, stratify: bool, seed: int) 
         if len(np.unique(y[train])) > 1:
             return Split(0, train, np.concatenate([test, copies[tested]]))
     advice = "" if stratify else ", or leave out --no-stratify"
-    raise InputError(f"a test size of {test_size:g} leaves too few rows to train on. Lower --test-size{advice}.")
+    raise InputError(
+        f"a test size of {test_size:g} leaves too few rows to train on. Lower --test-size{advice}."
+    )
 
 
 def subset(rows: Rows, y: Rows, size: int | None, seed: int, number: int = 0) -> Rows:

@@ -78,12 +78,17 @@ class _Bench:
 
     def textbook(self) -> _Answer:
         start = perf_counter()
-        found = [solve_textbook(self.matrix(at), y, self.C, seed=self.seed) for at, (_, y) in enumerate(self.pairs)]
+        found = [
+            solve_textbook(self.matrix(at), y, self.C, seed=self.seed) for at, (_, y) in enumerate(self.pairs)
+        ]
         seconds = perf_counter() - start + self.matrix_seconds
         K_test = self.kernel(self.trial.X_test, self.trial.X_train)
         return _Answer(
             np.column_stack(
-                [K_test[:, rows] @ (s.alpha * y) + s.b for (rows, y), s in zip(self.pairs, found, strict=True)]
+                [
+                    K_test[:, rows] @ (s.alpha * y) + s.b
+                    for (rows, y), s in zip(self.pairs, found, strict=True)
+                ]
             ),
             [solution.alpha for solution in found],
             found[self.shown].b,
@@ -115,7 +120,9 @@ class _Bench:
 
     def _alphas(self, support: Any, dual_coef: Table, n_support: Any) -> list[Table]:
         alphas = []
-        for (rows, _), (positions, signed) in zip(self.pairs, pair_coefficients(dual_coef, n_support), strict=True):
+        for (rows, _), (positions, signed) in zip(
+            self.pairs, pair_coefficients(dual_coef, n_support), strict=True
+        ):
             alpha = np.zeros(len(self.K))
             alpha[support[positions]] = np.abs(signed)
             alphas.append(alpha[rows])
@@ -127,7 +134,9 @@ class _Bench:
         objective = gap = n_support = None
         if answer.alphas is not None:
             solved = list(zip(self.pairs, answer.alphas, strict=True))
-            audits = np.array([audit(self.matrix(at), y, alpha, self.C) for at, ((_, y), alpha) in enumerate(solved)])
+            audits = np.array(
+                [audit(self.matrix(at), y, alpha, self.C) for at, ((_, y), alpha) in enumerate(solved)]
+            )
             objective, gap = audits[:, 0].sum(), max(0.0, audits[:, 1].max())
             n_support = len(np.unique(np.concatenate([rows[a > 1e-10 * self.C] for (rows, _), a in solved])))
         fit = self.trial.record(solver, self.kernel, self.C, codes, n_support, answer.converged)
@@ -165,7 +174,9 @@ def _set_up(problem: Problem) -> tuple[Trial, int]:
 
 def check_solvers(problem: Problem, own: OwnSolver | None) -> tuple[SolverCheck, list[Outcome]]:
     trial, shown = _set_up(problem)
-    solve_textbook(np.eye(2), np.array([1.0, -1.0]), 1.0, seed=0)  # loading compiled code is not training time
+    solve_textbook(
+        np.eye(2), np.array([1.0, -1.0]), 1.0, seed=0
+    )  # loading compiled code is not training time
     runs, outcomes, seconds = [], [], {}
     for kernel in trial.kernels():
         bench = _Bench(trial, kernel, shown)

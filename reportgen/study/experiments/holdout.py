@@ -1,5 +1,7 @@
 """The worked example: one split, looked at in detail."""
 
+from math import ceil
+
 import numpy as np
 from sklearn.metrics import auc, roc_curve
 
@@ -16,13 +18,17 @@ CURVE_POINTS = 200
 
 
 def work_example(problem: Problem, featured: str) -> tuple[Holdout, list[Outcome]]:
-    trial = Trial(problem, problem.holdout, "holdout")
+    data, trial = problem.data, Trial(problem, problem.holdout, "holdout")
     fitted = {kernel.name: trial.smo(kernel, problem.settings.C) for kernel in trial.kernels()}
     part = Holdout(
         classes=problem.classes,
         n_train=len(trial.X_train),
         n_test=len(trial.X_test),
         baseline_correct=baseline_correct(problem, problem.holdout),
+        plain=not (
+            problem.plan.grouped or data.origin.missing_cells or any(f.categories for f in data.features)
+        )
+        and len(trial.X_test) == ceil(problem.settings.test_size * len(data.X)),
         featured=featured,
         runs=tuple(_examine(trial, name, machine) for name, (_, machine) in fitted.items()),
         columns=tuple(name for _, name in encoded_columns(problem.data.features)),

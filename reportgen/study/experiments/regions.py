@@ -72,7 +72,9 @@ def _region(trial: Trial, outcome: Outcome, machine: Machine, grid: Table) -> Re
     decisions = machine.decide(grid)
     winner = vote(decisions, len(trial.classes))
     positive, negative = np.array(class_pairs(len(trial.classes))).T
-    own = np.where(winner[:, None] == positive, decisions, np.where(winner[:, None] == negative, -decisions, np.inf))
+    own = np.where(
+        winner[:, None] == positive, decisions, np.where(winner[:, None] == negative, -decisions, np.inf)
+    )
     return Region(
         kernel=outcome.fit.kernel,
         correct=outcome.fit.correct,

@@ -8,7 +8,7 @@ from reportgen.results.exploration import Exploration
 from reportgen.study.findings.rule import Found, found
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
-from reportgen.study.splits import Rows
+from reportgen.study.splits import FLATTERING_COPIES, Rows
 
 SMALL_TABLE = 50
 STRONG_CORRELATION = 0.8
@@ -27,12 +27,15 @@ def table(problem: Problem) -> Found:
     if rare := [name for name, n in zip(problem.classes, counts, strict=True) if n < problem.plan.folds]:
         yield found("rare_classes", classes=rare)
     if problem.copies:
-        yield found("duplicate_rows", copies=problem.copies, grouped=problem.plan.grouped)
+        grouped, many = problem.plan.grouped, problem.copies > FLATTERING_COPIES * len(data.X)
+        yield found("duplicate_rows", copies=problem.copies, grouped=grouped, forced=many and not grouped)
     if len(data.X) < SMALL_TABLE:
         yield found("small_table", rows=len(data.X))
     if len(data.features) > len(data.X):
         yield found("wide_table", features=len(data.features), rows=len(data.X))
-    if constant := [f.name for f, span in zip(data.features, np.ptp(data.X, axis=0), strict=True) if span == 0]:
+    if constant := [
+        f.name for f, span in zip(data.features, np.ptp(data.X, axis=0), strict=True) if span == 0
+    ]:
         yield found("constant_features", columns=constant)
 
 
@@ -106,4 +109,6 @@ def radviz(exploration: Exploration) -> Found:
         points, y = exploration.radviz_points(), np.array(exploration.point_classes)
         centres = np.array([points[y == label].mean(axis=0) for label in range(len(exploration.classes))])
         home = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1) == y
-        yield found("radviz_grouping", share=float(home.mean()), baseline=float(np.bincount(y).max() / len(y)))
+        yield found(
+            "radviz_grouping", share=float(home.mean()), baseline=float(np.bincount(y).max() / len(y))
+        )

@@ -46,14 +46,16 @@ def ranking(comparison: KernelComparison) -> Found:
     if comparison.pairs:
         best, *tied = _contenders(comparison)
         beaten = [score.kernel for score in comparison.ranked[1:] if score.kernel not in tied]
-        yield found("kernel_ranking", best=best, tied_with=tied, beats=beaten, winner=not tied and best in passed)
+        yield found(
+            "kernel_ranking", best=best, tied_with=tied, beats=beaten, winner=not tied and best in passed
+        )
 
 
 def fit_quality(comparison: KernelComparison) -> Found:
     """Overfitting: far better on its training rows. Underfitting: worse on them than the best on test rows."""
     best = comparison.ranked[0].score.mean
     training = {score.kernel: score.training or 0.0 for score in comparison.ranked}
-    gaps = {score.kernel: training[score.kernel] - score.score.mean for score in comparison.ranked}
+    gaps = {score.kernel: score.training_gap for score in comparison.ranked}
     if over := sorted((k for k in gaps if gaps[k] >= OVERFIT_GAP), key=lambda k: -gaps[k]):
         yield found("overfitting", kernels=over, gap=gaps[over[0]], threshold=OVERFIT_GAP)
     if under := sorted((k for k in gaps if training[k] <= best - UNDERFIT_GAP), key=training.__getitem__):

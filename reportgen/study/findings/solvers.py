@@ -49,7 +49,9 @@ def agreement(check: SolverCheck, coef0: float) -> Found:
         "textbook_effort",
         least=min(ratios, default=None),
         most=max(ratios, default=None),
-        short=[r.kernel for r in textbook if _convex(r, coef0) and _shortfall(r, check) > OBJECTIVE_TOLERANCE],
+        short=[
+            r.kernel for r in textbook if _convex(r, coef0) and _shortfall(r, check) > OBJECTIVE_TOLERANCE
+        ],
     )
 
 

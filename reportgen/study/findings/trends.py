@@ -19,7 +19,9 @@ def penalty(part: Penalty) -> Found:
             shape = "rises"
         else:
             shape = "overfits" if curve.training[-1] > curve.training[best] else "falls"
-        yield found("penalty_effect", kernel=curve.kernel, shape=shape, C=part.Cs[best], best=curve.test[best])
+        yield found(
+            "penalty_effect", kernel=curve.kernel, shape=shape, C=part.Cs[best], best=curve.test[best]
+        )
 
 
 def size(part: Sizes) -> Found:
