@@ -14,6 +14,11 @@ def audit(K: Floats, y: Floats, alpha: Floats, C: float | Floats) -> tuple[float
     y, alpha = np.asarray(y, np.float64), np.asarray(alpha, np.float64)
     # Not a matrix product, whose rounding depends on the BLAS and its threads.
     outputs = (np.asarray(K, np.float64) * (alpha * y)).sum(axis=1)
+    return audit_outputs(outputs, y, alpha, C)
+
+
+def audit_outputs(outputs: Floats, y: Floats, alpha: Floats, C: float | Floats) -> tuple[float, float]:
+    """`audit` for a K too large to hold, given outputs = K @ (alpha * y)."""
     errors = outputs - y
     noise = 1e-12 * alpha.max()
     below, above = alpha < C - noise, alpha > noise

@@ -9,9 +9,9 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
 _P = ParamSpec("_P")
@@ -21,7 +21,8 @@ _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 _DIGEST = sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
 # No fastmath: every operation is rounded as written, so every CPU gives the same bits.
 _jit: Any = numba.njit
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Compiled code allocates nothing, so it does without the runtime and its reference counting.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -38,6 +39,12 @@ def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
 def internal(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile a function that only compiled code may call. Leaving out Python's entry saves time."""
     return cast(Callable[_P, _R], _jit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def native(array: ArrayLike) -> Floats:
+    """The array as writable float64 in C order. Any other kind would be compiled for afresh."""
+    result = np.ascontiguousarray(array, np.float64)
+    return result if result.flags.carray else result.copy()
 
 
 class _FirstCompilation(event.Listener):

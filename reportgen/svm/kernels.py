@@ -1,14 +1,16 @@
 """The kernel functions. To add one, give it a line in `_FORMS` and a branch in `_evaluate`."""
 
 from dataclasses import dataclass
-from math import factorial, log, sqrt
+from math import copysign, factorial, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.svm.intrinsics import LANES, as_exponent, fma, like, panel_products
-from reportgen.svm.jit import Floats, compiled, internal
-from reportgen.svm.panels import measure, measure_panel, pack
+from reportgen.svm.intrinsics import bits, fma, from_bits, keep_apart, keep_small
+from reportgen.svm.jit import Floats, compiled, internal, native
+from reportgen.svm.lanes import LANES, panel_products
+from reportgen.svm.panels import measure, measure_into, measure_square, multiply, norms_for, pack
+from reportgen.svm.threads import ALONE, Team
 
 
 class _Form(NamedTuple):
@@ -25,6 +27,9 @@ _FORMS = {
     "laplacian": _Form(_LAPLACIAN, on_distances=True),
 }
 KERNEL_NAMES = tuple(_FORMS)
+
+# With fewer features, a value is computed about as fast as it is copied across the diagonal.
+_MIRROR_FROM_FEATURES = 100
 
 _Parameters = tuple[int, float, int, float]
 
@@ -44,7 +49,11 @@ class Kernel:
 
     @property
     def uses_gamma(self) -> bool:
-        return self.name != "linear"
+        return not self.is_linear
+
+    @property
+    def is_linear(self) -> bool:
+        return self.name == "linear"
 
     @property
     def positive_semidefinite(self) -> bool:
@@ -57,25 +66,45 @@ class Kernel:
 
     def __call__(self, X: Floats, Y: Floats) -> Floats:
         """The float64 matrix of the kernel between each row of X and each row of Y."""
-        X, Y = np.require(X, np.float64, "CW"), np.asarray(Y, np.float64)
+        X, Y = native(X), np.asarray(Y, np.float64)
         if X.shape[1] != Y.shape[1]:
             raise ValueError(f"X has {X.shape[1]} features and Y has {Y.shape[1]}.")
         return np.ascontiguousarray(self.matrix(X, pack(Y))[:, : len(Y)])
 
-    def matrix(self, X: Floats, panels: Floats) -> Floats:
+    def matrix(self, X: Floats, panels: Floats, team: Team = ALONE, out: Floats | None = None) -> Floats:
         """The kernel between the rows of X and packed rows, padding included."""
-        return self.apply(measure(X, panels, self.on_distances))
+        values = np.empty((len(X), len(panels) * LANES)) if out is None else out
+
+        def fill(start: int, stop: int) -> None:
+            rows = X[start:stop]
+            measure_into(rows, norms_for(rows, self.on_distances), panels, values[start:stop])
+            self.apply(values[start:stop])
+
+        team.share(fill, len(X), cost_of(values.size, X))
+        return values
+
+    def square(self, X: Floats, team: Team = ALONE) -> Floats:
+        """The kernel between the rows of X and themselves, padding included."""
+        if X.shape[1] < _MIRROR_FROM_FEATURES:
+            return self.matrix(X, pack(X), team)
+        return self.apply(measure_square(X, self.on_distances, team))
 
     def apply(self, measures: Floats) -> Floats:
         """Turn a contiguous array of dot products or squared distances into kernel values, in place."""
         _evaluate(measures.reshape(-1), self._parameters)
         return measures
 
-    def expand(self, weights: Floats, X: Floats, panels: Floats) -> Floats:
-        """weights @ self.matrix(X, panels) in float64, without ever holding the matrix."""
-        out = np.empty((len(weights), len(panels) * LANES))
-        values = np.empty((len(X), LANES), X.dtype)
-        _expand(weights, X, panels, self.on_distances, self._parameters, values, values.reshape(-1), out)
+    def expand(self, weights: Floats, X: Floats, panels: Floats, team: Team = ALONE) -> Floats:
+        """weights @ self.matrix(X, panels), without ever holding the matrix."""
+        if self.is_linear:
+            return measure(multiply(weights, X), panels)
+        out, norms = np.empty((len(weights), len(panels) * LANES)), norms_for(X, self.on_distances)
+
+        def fill(start: int, stop: int) -> None:
+            values = np.empty((len(X), LANES))
+            _expand(weights, X, norms, panels, start, stop, self._parameters, values, values.ravel(), out)
+
+        team.share(fill, len(panels), cost_of(len(X) * out.shape[1], X))
         return out
 
     @property
@@ -93,70 +122,75 @@ def resolve_gamma(gamma: float | str, X: Floats) -> float:
     return float(gamma)
 
 
+def cost_of(n_values: float, X: Floats) -> float:
+    """Roughly what kernel values between such rows cost, in multiply-adds."""
+    return n_values * (int(X.shape[1]) + 24)
+
+
 _LN2 = log(2)
-_TAYLOR = tuple(1 / factorial(power) for power in range(13))
+_T = tuple(1 / factorial(power) for power in range(13))
+# Adding this rounds a number to a whole n, and leaves the exponent field of 2^n in the lowest bits.
+_ROUNDER = 1.5 * 2.0**52 + 1023
 
 
 @internal
-def _exp(x: float, model: Floats) -> float:
-    """exp(x) for x <= 0, in the precision of `model`. Unlike the C library's, it vectorises."""
-    single = like(1 + 2.0**-30, model) == 1
+def _exp(x: float) -> float:
+    """exp(x) for x <= 0, as 2^n times a Taylor series. The C library's does not vectorise."""
     # The floor keeps products of the result clear of subnormal numbers, which are slow.
-    x = max(x, like(-60.0 if single else -300.0, model))
-    # Adding this rounds to a whole number n and leaves n's biased exponent in the lowest bits.
-    shift = like(1.5 * 2.0**23 + 127 if single else 1.5 * 2.0**52 + 1023, model)
-    shifted = fma(x, 1 / _LN2, shift)
-    rest = fma(shifted - shift, -_LN2, x)
-    total = like(_TAYLOR[7], model)
-    if not single:
-        total = fma(rest, fma(rest, fma(rest, _TAYLOR[12], _TAYLOR[11]), _TAYLOR[10]), _TAYLOR[9])
-        total = fma(rest, fma(rest, total, _TAYLOR[8]), _TAYLOR[7])
-    total = fma(rest, fma(rest, fma(rest, total, _TAYLOR[6]), _TAYLOR[5]), _TAYLOR[4])
-    total = fma(rest, fma(rest, fma(rest, fma(rest, total, _TAYLOR[3]), 0.5), 1.0), 1.0)
-    result: float = total * as_exponent(shifted)
+    x = -300.0 if x < -300.0 else x
+    rounded = fma(x, 1 / _LN2, _ROUNDER)
+    r = fma(rounded - _ROUNDER, -_LN2, x)
+    r2 = r * r
+    high = fma(
+        r2, fma(r2, fma(r2, _T[12], fma(r, _T[11], _T[10])), fma(r, _T[9], _T[8])), fma(r, _T[7], _T[6])
+    )
+    series = fma(r2, fma(r2, fma(r2, high, fma(r, _T[5], _T[4])), fma(r, _T[3], _T[2])), r + 1)
+    result: float = series * from_bits(bits(rounded) << 52)
     return result
 
 
 @compiled
 def _evaluate(values: Floats, parameters: _Parameters) -> None:
+    keep_apart()
     code, gamma, degree, coef0 = parameters
-    scale, one, n = like(gamma, values), like(1.0, values), len(values)
-    if code == _POLY and degree == 3:  # The default degree gets a loop that vectorises.
+    n = len(values)
+    if code == _POLY and degree < 8:  # A loop over the degree would not vectorise.
         for t in range(n):
-            base = fma(values[t], scale, coef0)
-            values[t] = base * base * base
+            x = fma(values[t], gamma, coef0)
+            square = x * x
+            power = (x if degree & 1 else 1.0) * (square if degree & 2 else 1.0)
+            values[t] = power * (square * square if degree & 4 else 1.0)
     elif code == _POLY:
         for t in range(n):
-            base, power = fma(values[t], scale, coef0), one
-            for _ in range(degree):
-                power *= base
-            values[t] = power
+            values[t] = fma(values[t], gamma, coef0) ** degree
     elif code == _RBF:
         for t in range(n):
-            values[t] = _exp(-scale * values[t], values)
+            values[t] = _exp(-gamma * values[t])
     elif code == _SIGMOID:
         for t in range(n):
-            x = fma(values[t], scale, coef0)
-            decay = _exp(-abs(x + x), values)
-            size = (one - decay) / (one + decay)
-            values[t] = -size if x < 0 else size
+            x = fma(values[t], gamma, coef0)
+            decay = _exp(-2 * abs(x))
+            values[t] = copysign((1 - decay) / (1 + decay), x)
     elif code == _LAPLACIAN:
         for t in range(n):
-            values[t] = _exp(-scale * sqrt(values[t]), values)
+            values[t] = _exp(-gamma * sqrt(values[t]))
 
 
 @compiled
 def _expand(
     weights: Floats,
     X: Floats,
+    norms: Floats,
     panels: Floats,
-    distances: bool,
+    start: int,
+    stop: int,
     parameters: _Parameters,
     values: Floats,
     flat_values: Floats,
     out: Floats,
 ) -> None:
-    for p in range(len(panels)):
-        measure_panel(X, panels[p], distances, values)
+    keep_small()
+    for p in range(start, stop):
+        measure_into(X, norms, panels[p : p + 1], values)
         _evaluate(flat_values, parameters)
         panel_products(weights, values, out[:, p * LANES :])

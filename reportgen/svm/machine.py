@@ -1,19 +1,28 @@
 """Training and prediction on plain arrays, without validation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from reportgen.svm.dense import GAP, INTERCEPT, ITERATIONS, OBJECTIVE, solve_dense, sort_by_class
-from reportgen.svm.jit import Floats, Ints
-from reportgen.svm.kernels import Kernel
-from reportgen.svm.pairs import class_scores, join_halves, public_sign, vote
-from reportgen.svm.panels import pack
-from reportgen.svm.smo import ALPHA, BOUND, ERROR, MAX_ITERATIONS, STATE_ROWS, Y, optimise, summarise
+from reportgen.svm.decompose import solve_decomposed
+from reportgen.svm.dense import solve_dense
+from reportgen.svm.jit import Floats, Ints, native
+from reportgen.svm.kernels import Kernel, cost_of
+from reportgen.svm.pairs import class_scores, join_halves, public_sign, sort_by_class, vote
+from reportgen.svm.panels import measure, multiply, pack
+from reportgen.svm.smo import MAX_ITERATIONS, optimise, workspace
 from reportgen.svm.solution import Solution, trace_of
+from reportgen.svm.state import ALPHA, GAP, INTERCEPT, ITERATIONS, OBJECTIVE, initial_state, summarise
+from reportgen.svm.threads import ALONE, Team
 
 __all__ = ["Machine", "class_scores", "solve_traced", "train", "vote"]
+
+# The whole kernel matrix is computed up to this many rows in all, and in the average class pair.
+_DENSE_ROWS, _DENSE_PAIR_ROWS = 4000, 600
+# Rows are predicted in batches of about this many decision values, which stay in the CPU's cache.
+_BATCH_VALUES = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +41,46 @@ class Machine:
     """For each class pair, sum(alpha) - alpha'Q alpha / 2."""
     kkt_gap: Floats
 
-    def decide(self, X: Floats) -> Floats:
-        """Decision values, rows x class pairs, with the signs of SVC's one-against-one values."""
-        panels = pack(np.asarray(X, np.float64))
-        halves = [
-            self.kernel.expand(self.dual_coef[:, a:b].copy(), self.support_vectors[a:b], panels)
-            for a, b in pairwise([0, *self.n_support.cumsum().tolist()])
-        ]
-        return join_halves(halves)[:, : len(X)].T + self.intercept
+    def normals(self) -> Floats:
+        """w for each class pair. It gives the decision values for the linear kernel alone."""
+        return join_halves([multiply(weights, vectors) for weights, vectors in self._by_class()])
 
-    def predict(self, X: Floats) -> Ints:
-        return vote(self.decide(X), len(self.n_support))
+    def decide(self, X: Floats, team: Team = ALONE) -> Floats:
+        """Decision values, rows x class pairs, with the signs of SVC's one-against-one values."""
+        out = np.empty((len(X), len(self.intercept)))
+        self._in_batches(X, out.__setitem__, team)
+        return out
+
+    def predict(self, X: Floats, team: Team = ALONE) -> Ints:
+        out = np.empty(len(X), np.intp)
+
+        def elect(rows: slice, decisions: Floats) -> None:
+            out[rows] = vote(decisions, len(self.n_support))
+
+        self._in_batches(X, elect, team)
+        return out
+
+    def _by_class(self) -> list[tuple[Floats, Floats]]:
+        edges = pairwise([0, *self.n_support.cumsum().tolist()])
+        return [(native(self.dual_coef[:, a:b]), native(self.support_vectors[a:b])) for a, b in edges]
+
+    def _in_batches(self, X: Floats, receive: Callable[[slice, Floats], object], team: Team) -> None:
+        linear = self.kernel.is_linear
+        vectors, classes = (self.normals(), []) if linear else (self.support_vectors, self._by_class())
+        size = max(64, _BATCH_VALUES // max(len(self.intercept), X.shape[1]))
+
+        def decide(start: int, stop: int) -> None:
+            for top in range(start, stop, size):
+                rows = slice(top, min(top + size, stop))
+                panels = pack(X[rows])
+                if linear:
+                    sums = measure(vectors, panels)
+                else:
+                    sums = join_halves([self.kernel.expand(*each, panels) for each in classes])
+                sums += self.intercept[:, None]
+                receive(rows, sums[:, : rows.stop - top].T)
+
+        team.share(decide, len(X), cost_of(len(X) * len(vectors), X))
 
 
 def train(
@@ -54,18 +92,24 @@ def train(
     tol: float = 1e-3,
     weights: Floats | None = None,
     max_iter: int = -1,
+    team: Team = ALONE,
 ) -> Machine:
     """Fit rows X to class codes y, 0 to k - 1 with each present. Row i's bound is C * weights[i]."""
     order, starts = sort_by_class(y)
-    X = np.asarray(X, np.float64).take(order, axis=0)
-    weights = np.ones(len(y)) if weights is None else np.asarray(weights, np.float64)[order]
-    limit = MAX_ITERATIONS if max_iter < 0 else int(max_iter)
-    K = kernel.matrix(X, pack(X))
-    fits = solve_dense(K, starts, weights, np.array([C], np.float64), warm=False, tol=tol, max_iter=limit)
+    X = native(X).take(order, axis=0)
+    n, k = len(X), len(starts) - 1
+    weights = np.ones(n) if weights is None else native(weights)[order]
+    limit = max(MAX_ITERATIONS, 100 * n) if max_iter < 0 else int(max_iter)
+    # An indefinite kernel has local optima, and only the dense solver takes LIBSVM's way among them.
+    pair_rows = _DENSE_PAIR_ROWS * (1 if kernel.positive_semidefinite else 2)
+    if n <= _DENSE_ROWS and 2 * n <= pair_rows * k:
+        K = kernel.square(X, team)
+        fits = solve_dense(K, starts, weights, [C], float(tol), limit, team=team)
+    else:
+        fits = solve_decomposed(kernel, X, starts, C * weights, float(tol), limit, team)
     dual_coef, summary = fits.dual_coef[:, 0], fits.summary[:, :, 0]
-    kept = dual_coef.any(axis=0).nonzero()[0]
-    edges = kept.searchsorted(starts)
-    sign = public_sign(len(starts) - 1)
+    kept = np.flatnonzero(dual_coef.any(axis=0))
+    edges, sign = kept.searchsorted(starts), public_sign(k)
     return Machine(
         kernel=kernel,
         support=order[kept].astype(np.int32),
@@ -81,10 +125,12 @@ def train(
 
 
 def solve_traced(K: Floats, y: Floats, C: float, *, tol: float = 1e-3) -> Solution:
-    """Run the fast solver on the kernel matrix K, for labels of -1 and +1, and record its progress."""
+    """Run the fast solver on the kernel matrix K, for labels of -1 and +1, and record its progress.
+
+    What a Newton step gains is counted with the pair update before it.
+    """
     n = len(y)
-    state, gains = np.zeros((STATE_ROWS, n)), np.zeros(MAX_ITERATIONS)
-    state[Y], state[BOUND], state[ERROR] = y, C, -y
-    iterations = optimise(np.require(K, np.float64, "CW"), state, n, float(tol), MAX_ITERATIONS, gains)
+    state, space = initial_state(native(y), C), workspace(n, traced=MAX_ITERATIONS)
+    iterations = optimise(native(K), state, n, float(tol), MAX_ITERATIONS, space)
     b, _, gap = summarise(state, n)
-    return Solution(state[ALPHA], b, iterations, gap <= tol, trace_of(gains[:iterations]))
+    return Solution(state[ALPHA], b, iterations, gap <= tol, trace_of(space[-1][:iterations]))

@@ -6,10 +6,31 @@ SVC turns the signs round when there are only two classes, so the public functio
 """
 
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.svm.jit import Floats, Ints
+
+
+class Fits(NamedTuple):
+    """Signs are LIBSVM's: the first class of each pair is positive."""
+
+    dual_coef: Floats
+    """(classes - 1) x Cs x rows."""
+    summary: Floats
+    """4 x pairs x Cs, with the lines that `state` names."""
+
+    @classmethod
+    def empty(cls, starts: Ints, n_Cs: int) -> "Fits":
+        k = len(starts) - 1
+        return cls(np.zeros((k - 1, n_Cs, starts[-1])), np.empty((4, k * (k - 1) // 2, n_Cs)))
+
+
+def sort_by_class(y: Ints) -> tuple[Ints, Ints]:
+    """The order that groups rows by class, and where each class starts in it, with the end last."""
+    return y.argsort(kind="stable"), np.bincount(y + 1).cumsum()
 
 
 def public_sign(n_classes: int) -> float:
@@ -33,7 +54,7 @@ def join_halves(halves: list[Floats]) -> Floats:
     return joined
 
 
-def _tally(for_first: Floats, for_second: Floats, n_classes: int) -> Floats:
+def _tally(for_first: NDArray[Any], for_second: NDArray[Any], n_classes: int) -> NDArray[Any]:
     totals = np.zeros((n_classes, for_first.shape[1]), np.result_type(for_first, np.int16))
     for first, pairs in _pairs_by_first_class(n_classes):
         totals[first] += for_first[pairs].sum(axis=0, dtype=totals.dtype)
@@ -58,5 +79,7 @@ def class_scores(decisions: Floats, n_classes: int) -> Floats:
     if n_classes == 2:
         return decisions[:, 0]
     margins = decisions.T
-    confidence = _tally(margins, -margins, n_classes)
-    return _tally(margins >= 0, margins < 0, n_classes) + confidence / (3 * (np.abs(confidence) + 1))
+    confidence: Floats = _tally(margins, -margins, n_classes)
+    votes: Ints = _tally(margins >= 0, margins < 0, n_classes)
+    scores: Floats = votes + confidence / (3 * (np.abs(confidence) + 1))
+    return scores

@@ -2,38 +2,79 @@
 
 import numpy as np
 
-from reportgen.svm.intrinsics import LANES, panel_distances, panel_products
-from reportgen.svm.jit import Floats, compiled, internal
+from reportgen.svm.intrinsics import fma, keep_apart
+from reportgen.svm.jit import Floats, compiled, native
+from reportgen.svm.lanes import LANES, panel_distances, panel_products
+from reportgen.svm.threads import SMALLEST_SHARE, Team
+
+# Rows measured against each panel in turn: few enough to stay in the cache meanwhile.
+_STRIP = 64
+_NO_NORMS = np.empty(0)
 
 
 def pack(X: Floats) -> Floats:
-    """The rows as a panels x features x LANES array. Rows of zeros fill the last panel."""
-    n, features = X.shape
-    whole, rest = divmod(n, LANES)
-    panels = np.empty((whole + bool(rest), features, LANES), X.dtype)
-    panels[:whole] = X[: n - rest].reshape(whole, LANES, features).transpose(0, 2, 1)
-    if rest:
-        panels[whole, :, :rest] = X[n - rest :].T
-        panels[whole, :, rest:] = 0
+    """The rows as a panels x (features + 1) x LANES array, with their squared norms as last line.
+
+    Rows of zeros fill the last panel.
+    """
+    panels = np.empty((-(-len(X) // LANES), X.shape[1] + 1, LANES))
+    _pack(native(X), panels)
     return panels
+
+
+def norms_for(X: Floats, distances: bool) -> Floats:
+    """What `measure_into` needs to know of the rows X: their squared norms, or for products nothing."""
+    return pack(X)[:, -1].ravel() if distances else _NO_NORMS
 
 
 def measure(X: Floats, panels: Floats, distances: bool = False) -> Floats:
     """The dot products, or the squared distances, between the rows of X and the packed rows."""
-    out = np.empty((len(X), len(panels) * LANES), X.dtype)
-    _measure(X, panels, distances, out)
+    out = np.empty((len(X), len(panels) * LANES))
+    measure_into(X, norms_for(X, distances), panels, out)
     return out
 
 
+def measure_square(X: Floats, distances: bool, team: Team) -> Floats:
+    """`measure` between the rows of X and themselves: one triangle, and its mirror image."""
+    panels = pack(X)
+    norms = panels[:, -1].ravel() if distances else _NO_NORMS
+    out = np.zeros((len(X), len(panels) * LANES))
+
+    def fill(top: int) -> None:
+        strip = slice(top, min(top + 2 * LANES, len(X)))
+        measure_into(X[strip], norms[strip], panels[: top // LANES + 2], out[strip])
+        out[:top, strip] = out[strip, :top].T
+
+    tops = range(0, len(X), 2 * LANES)[::-1]
+    team.each(fill, tops, min(len(tops), len(X) * X.size // (2 * SMALLEST_SHARE)))
+    return out
+
+
+def multiply(A: Floats, B: Floats) -> Floats:
+    """A @ B"""
+    return measure(native(A), pack(B.T))[:, : B.shape[1]].copy()
+
+
 @compiled
-def _measure(X: Floats, panels: Floats, distances: bool, out: Floats) -> None:
+def _pack(X: Floats, panels: Floats) -> None:
+    n, features = X.shape
     for p in range(len(panels)):
-        measure_panel(X, panels[p], distances, out[:, p * LANES :])
+        panel = panels[p]
+        for lane in range(LANES):
+            panel[features, lane] = 0.0
+        for k in range(features):
+            for lane in range(LANES):
+                x = panel[k, lane] = X[p * LANES + lane, k] if p * LANES + lane < n else 0.0
+                panel[features, lane] = fma(x, x, panel[features, lane])
 
 
-@internal
-def measure_panel(X: Floats, panel: Floats, distances: bool, out: Floats) -> None:
-    if distances:
-        panel_distances(X, panel, out)
-    else:
-        panel_products(X, panel, out)
+@compiled
+def measure_into(X: Floats, norms: Floats, panels: Floats, out: Floats) -> None:
+    keep_apart()
+    for top in range(0, len(X), _STRIP):
+        strip = X[top : top + _STRIP]
+        for p in range(len(panels)):
+            if len(norms):
+                panel_distances(strip, panels[p], out[top:, p * LANES :], norms[top:])
+            else:
+                panel_products(strip, panels[p], out[top:, p * LANES :])

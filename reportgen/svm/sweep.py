@@ -7,12 +7,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.svm.dense import GAP, INTERCEPT, solve_dense, sort_by_class
+from reportgen.svm.dense import solve_dense
 from reportgen.svm.jit import Floats, Ints
 from reportgen.svm.kernels import Kernel
-from reportgen.svm.pairs import join_halves, public_sign, vote
-from reportgen.svm.panels import measure, pack
+from reportgen.svm.pairs import join_halves, public_sign, sort_by_class, vote
+from reportgen.svm.panels import measure, multiply, pack
 from reportgen.svm.smo import MAX_ITERATIONS
+from reportgen.svm.state import GAP, INTERCEPT
 
 _TOL = 1e-3
 
@@ -40,7 +41,7 @@ def sweep(
         distances: (measure(X, own, distances), measure(X, held_out, distances))
         for distances in {kernel.on_distances for kernel in kernels}
     }
-    weights, values = np.ones(len(X)), np.array(Cs, np.float64)
+    weights = np.ones(len(X))
     rising = all(a <= b for a, b in pairwise(Cs))
     decisions = np.empty((k * (k - 1) // 2, len(Cs), n_test))
     result = Sweep(
@@ -50,10 +51,10 @@ def sweep(
         K, K_test = (kernel.apply(shared.copy()) for shared in measures[kernel.on_distances])
         # An indefinite kernel has local optima, and a warm start would lead to another one.
         warm = rising and kernel.positive_semidefinite
-        fits = solve_dense(K, starts, weights, values, warm=warm, tol=_TOL, max_iter=MAX_ITERATIONS)
+        fits = solve_dense(K, starts, weights, Cs, _TOL, MAX_ITERATIONS, warm=warm)
         lines = fits.dual_coef.reshape(-1, len(X))
         halves = [
-            measure(lines[:, a:b].copy(), pack(K_test[a:b].T)).reshape(k - 1, len(Cs), -1)
+            multiply(lines[:, a:b], K_test[a:b]).reshape(k - 1, len(Cs), -1)
             for a, b in pairwise(starts.tolist())
         ]
         np.add(join_halves(halves)[:, :, :n_test], fits.summary[INTERCEPT, :, :, None], out=decisions)

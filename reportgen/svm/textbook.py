@@ -8,7 +8,7 @@ from inspect import unwrap
 
 import numpy as np
 
-from reportgen.svm.jit import Floats, compiled
+from reportgen.svm.jit import Floats, compiled, native
 from reportgen.svm.solution import Solution, trace_of
 
 MAX_SWEEPS = 10_000
@@ -80,7 +80,7 @@ def solve_textbook(
     `converged` means that `max_passes` sweeps in a row changed nothing. Partners are random, so
     that can happen before the KKT conditions hold: `audit` tells how far off they are.
     """
-    K, y = np.require(K, np.float64, "CW"), np.array(y, np.float64)
+    K, y = native(K), np.array(y, np.float64)
     alpha, gains = np.zeros(len(y)), np.empty(MAX_SWEEPS * len(y))
     b, updates, converged = smo(K, y, alpha, -y, gains, float(C), float(tol), int(max_passes), int(seed))
     return Solution(alpha, b, updates, converged, trace_of(gains[:updates]))

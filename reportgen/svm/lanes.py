@@ -1,0 +1,111 @@
+"""The register-blocked core of a matrix product, as vector code that only compiled code can call.
+
+Unlike BLAS, it adds in the same order on every CPU and with any number of threads.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
+from numba.core import cgutils
+
+from reportgen.svm.intrinsics import intrinsic
+
+LANES = 16
+"""Rows in a panel: a features x LANES array, so that one vector holds a feature of all its rows."""
+
+# Two rows of sums fill eight 256-bit registers, which keeps both multipliers of a core busy.
+_HEIGHT = 2
+# Below this share of |x|^2 + |y|^2, a squared distance taken from x.y has lost too many digits.
+_CANCELLED = 2.0**-14
+_INDEX, _VECTOR = ir.IntType(64), ir.VectorType(ir.DoubleType(), LANES)
+_ROWS, _PANEL, _OUT, _NORMS = range(4)
+_llvm: Any = cgutils
+
+
+class _Writer:
+    """Writes the instructions for one call on (rows, panel, out) or (rows, panel, out, norms)."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
+        self.context, self.builder, self.kinds = context, builder, signature.args
+        self.arrays = [
+            context.make_array(kind)(context, builder, arg)
+            for kind, arg in zip(self.kinds, args, strict=True)
+        ]
+        self.n_rows, self.depth = _llvm.unpack_tuple(builder, self.arrays[_ROWS].shape)
+
+    def item(self, array: int, *at: Any) -> Any:
+        return _llvm.get_item_pointer(self.context, self.builder, self.kinds[array], self.arrays[array], at)
+
+    def line(self, array: int, row: Any) -> Any:
+        return self.builder.bitcast(self.item(array, row, _INDEX(0)), _VECTOR.as_pointer())
+
+    def load(self, array: int, row: Any) -> Any:
+        return self.builder.load(self.line(array, row), align=8)
+
+    def store(self, row: Any, vector: Any) -> None:
+        self.builder.store(vector, self.line(_OUT, row), align=8)
+
+    def spread(self, array: int, *at: Any) -> Any:
+        first = self.builder.insert_element(
+            _VECTOR(None), self.builder.load(self.item(array, *at)), _INDEX(0)
+        )
+        return self.builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+    def fma(self, *operands: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        function = _llvm.get_or_insert_function(self.builder.module, kind, f"llvm.fma.v{LANES}f64")
+        return self.builder.call(function, operands)
+
+    @contextmanager
+    def blocks(self) -> Iterator[list[Any]]:
+        """Loop over the rows, a few at a time. A short last block repeats its last row."""
+        builder = self.builder
+        last = builder.sub(self.n_rows, _INDEX(1))
+        with _llvm.for_range_slice(builder, _INDEX(0), self.n_rows, _INDEX(_HEIGHT)) as (top, _):
+            rows = [builder.add(top, _INDEX(offset)) for offset in range(_HEIGHT)]
+            yield [builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows]
+
+    def sums(self, rows: list[Any], factors: Callable[..., Any] = lambda x, y: (x, y)) -> list[Any]:
+        """For each row, the sum over k of the product of factors(rows[row, k], panel[k])."""
+        builder = self.builder
+        totals = [_llvm.alloca_once_value(builder, _VECTOR(None)) for _ in rows]
+        with _llvm.for_range(builder, self.depth) as loop:
+            lanes = self.load(_PANEL, loop.index)
+            for row, total in zip(rows, totals, strict=True):
+                pair = factors(self.spread(_ROWS, row, loop.index), lanes)
+                builder.store(self.fma(*pair, builder.load(total)), total)
+        return [builder.load(total) for total in totals]
+
+    def products(self) -> None:
+        with self.blocks() as rows:
+            for row, product in zip(rows, self.sums(rows), strict=True):
+                self.store(row, product)
+
+    def distances(self) -> None:
+        builder, flags = self.builder, ir.IntType(LANES)
+        with self.blocks() as rows:
+            for row, product in zip(rows, self.sums(rows), strict=True):
+                norms = builder.fadd(self.spread(_NORMS, row), self.load(_PANEL, self.depth))
+                quick = self.fma(product, _VECTOR([-2.0] * LANES), norms)
+                self.store(row, quick)
+                poor = builder.fcmp_unordered("<=", quick, builder.fmul(norms, _VECTOR([_CANCELLED] * LANES)))
+                with builder.if_then(
+                    builder.icmp_unsigned("!=", builder.bitcast(poor, flags), flags(0)), False
+                ):
+                    (direct,) = self.sums([row], lambda x, y: [builder.fsub(x, y)] * 2)
+                    self.store(row, builder.select(poor, direct, quick))
+
+
+@intrinsic
+def panel_products(_: Any, rows: Any, panel: Any, out: Any) -> Any:
+    """out[:, :LANES] = rows @ panel[:features]"""
+    return types.void(rows, panel, out), lambda *call: _Writer(*call).products()
+
+
+@intrinsic
+def panel_distances(_: Any, rows: Any, panel: Any, out: Any, norms: Any) -> Any:
+    """Squared distances, from the rows' squared norms and the panel's, which are its last line."""
+    return types.void(rows, panel, out, norms), lambda *call: _Writer(*call).distances()
