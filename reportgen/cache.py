@@ -1,11 +1,10 @@
 """Remembers work by its content, in the user's cache folder."""
 
-import logging
 import os
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from importlib.resources import files
@@ -28,6 +27,15 @@ def _entry(key: str, make: Callable[[], Any]) -> Any:
     return make()
 
 
+@cache
+def _code_digest() -> bytes:
+    digest = sha256(repr([version(name) for name in LIBRARIES]).encode())
+    for path in sorted(path for folder in SOURCES for path in folder.rglob("*")):
+        if path.suffix in (".py", ".j2", ".css", ".csv", ".po", ".otf", ".ttf"):
+            digest.update(path.read_bytes())
+    return digest.digest()
+
+
 class Cache:
     """A key joins the content to all our source and the library versions, so a hit is never stale."""
 
@@ -41,18 +49,10 @@ class Cache:
                 memory.cache(_entry)
                 self._memory = memory
         self._entry = self._memory.cache(_entry, ignore=["make"])
-        logging.getLogger(getattr(self._entry, "_name", "joblib") or "joblib").setLevel(logging.ERROR)
-
-    @cached_property
-    def _code(self) -> bytes:
-        digest = sha256(repr([version(name) for name in LIBRARIES]).encode())
-        for path in sorted(path for folder in SOURCES for path in folder.rglob("*")):
-            if path.suffix in (".py", ".csv", ".po", ".otf", ".ttf"):
-                digest.update(path.read_bytes())
-        return digest.digest()
+        self._entry.warn = lambda _message: None  # it would log a damaged entry with a traceback
 
     def _key(self, content: str) -> str:
-        return sha256(self._code + content.encode(errors="surrogatepass")).hexdigest()
+        return sha256(_code_digest() + content.encode(errors="surrogatepass")).hexdigest()
 
     def has(self, content: str) -> bool:
         return bool(self._memory.location and self._entry.check_call_in_cache(self._key(content), None))

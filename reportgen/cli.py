@@ -84,7 +84,8 @@ def build(
         Texts,
         _option(
             "NAME|FILE",
-            "iris, sonar, wine, breast-cancer, digits, moons, circles or a table. Repeats. Default: iris and sonar.",
+            "iris, sonar, wine, breast-cancer, digits, moons, circles or a table. Repeats. "
+            "Default: iris and sonar.",
         ),
     ] = None,
     out: Annotated[Text, _option("DIR", "Default: output/<datasets joined by ->.")] = None,
@@ -206,7 +207,7 @@ def verify(
     folder: Saved,
     dataset: Annotated[Texts, _option("FILE", "A data file that is not near DIR. Repeats.")] = None,
     solver: Solver = None,
-    jobs: Annotated[int | None, _option("N", "Cores to use. Default: all.")] = None,
+    jobs: Jobs = None,
 ) -> None:
     """Run a saved study again and say which numbers differ."""
     with showing_log():

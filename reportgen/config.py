@@ -23,9 +23,9 @@ SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache")}
 PATHS = ("out", *Files.model_fields)
 
 
-def resolve(options: Mapping[str, Any], config: Path | None, saved: Presentation | None = None) -> Spec:
+def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presentation | None = None) -> Spec:
     """`saved` gives the presentation settings that neither the options nor the file name."""
-    stated = _read(config) if config else {}
+    stated = _read(Path(config)) if config else {}
     given = _by_key({key: value for key, value in options.items() if value is not None}, "")
     places = dict.fromkeys(stated.keys() - given.keys(), f"{config}: ")
     values = (saved.model_dump() if saved else {}) | stated | given

@@ -1,8 +1,10 @@
 """Build, render and verify: each a short function that shows its stages."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from joblib import cpu_count
 from reportgen.cache import Cache
 from reportgen.config import require_presentation_only, resolve
 from reportgen.data import sources
+from reportgen.data.dataset import Dataset
 from reportgen.data.sources import Source
 from reportgen.data.summary import notices
 from reportgen.errors import ReportError
@@ -21,74 +24,65 @@ from reportgen.report.artwork import Artwork
 from reportgen.report.cover import cover_fields, file_stem, safe_name
 from reportgen.report.document import DOCUMENT, Document, gather, read_document
 from reportgen.report.fonts import require_glyphs
-from reportgen.report.html import compose, require_known_templates
-from reportgen.report.pdf import NoPangoError, to_pdf
+from reportgen.report.html import compose
+from reportgen.report.pdf import NoPangoError, load_weasyprint, to_pdf
+from reportgen.report.templating import COMPILE_TEMPLATES, require_known_templates
 from reportgen.report.workshop import Workshop
 from reportgen.results import storage
-from reportgen.results.saved import Results
+from reportgen.results.saved import DatasetResults, Results
 from reportgen.results.storage import RESULTS, TIMINGS, Stored
 from reportgen.spec import Record, Spec
 
 log = logging.getLogger(__name__)
-Folder = str | Path
+Location = str | Path
 
 
 def build(
     datasets: "Source | Sequence[Source] | None" = None,
-    out: Folder | None = None,
+    out: Location | None = None,
     *,
-    config: Folder | None = None,
+    config: Location | None = None,
     **options: Any,
 ) -> list[Path]:
-    """Runs the study and writes the report. `options` are the keys of `report.toml`. Gives the paths written."""
-    spec = resolve({"datasets": datasets, "out": out, **options}, Path(config) if config else None)
-    prints, names = list(map(sources.fingerprint, spec.run.dataset)), sources.names(spec.run.dataset)
+    """Runs the study, writes the report and gives the paths. `options` are the keys of `report.toml`."""
+    spec = resolve({"datasets": datasets, "out": out, **options}, config)
+    content, names = _study_content(spec), sources.names(spec.run.dataset)
     folder = spec.run.out or Path("output", safe_name("-".join(names)))
     archive.require_packable(spec)
     document = _checked(gather(spec, names), spec, folder)
-    cache = Cache(enabled=spec.run.cache)
-    with Workshop(cache, spec.run.jobs or cpu_count()) as workshop:
-        artwork = Artwork(workshop, spec.presentation, spec.files.font)
-        artwork.start_formulas()
-        file_names = [Path(source).name for source in spec.run.dataset if isinstance(source, Folder)]
-        content = repr((prints, names, file_names, spec.study))
+    # A student's solver can read anything, so no key could vouch for its results.
+    cache = Cache(enabled=spec.run.cache and not spec.files.solver)
+    with _artwork(spec) as artwork:
         observer = _Observer(artwork)
-        # A student's solver can read anything, so no key could vouch for its results.
-        memory = Cache(enabled=False) if spec.files.solver else cache
-        stored = memory.get(content, lambda: storage.store(_study(spec, observer)))
-        results, written = _write(stored, document, spec, artwork, folder, announce=not observer.used)
-    cache.trim()
+        stored = cache.get(content, lambda: storage.store(_study(spec, observer)))
+        stored, results = _restored(stored, spec, folder)
+        if not observer.used:
+            _tell_reading(results.datasets)
+        written = _write(stored, results, document, spec, artwork, folder)
     alerts.require_agreement(results, written)
     return written
 
 
 def render(
-    folder: Folder, out: Folder | None = None, *, config: Folder | None = None, **options: Any
+    folder: Location, out: Location | None = None, *, config: Location | None = None, **options: Any
 ) -> list[Path]:
     """Writes the report again from the results saved in `folder`. Trains nothing."""
-    folder = Path(folder)
-    stored, saved = storage.read_stored(folder), read_document(folder)
-    results = storage.restore(stored, folder)
     require_presentation_only(options)
-    spec = resolve(options, Path(config) if config else None, saved.presentation if saved else None)
-    spec = spec.model_copy(update={"run": spec.run.model_copy(update={"zip": False})})
-    target = Path(out) if out else folder
+    folder, target = Path(folder), Path(out or folder)
+    stored, saved = storage.read_stored(folder), read_document(folder)
+    spec = resolve(options | {"zip": False}, config, saved.presentation if saved else None)
+    stored, results = _restored(stored, spec, folder)
     document = _checked(gather(spec, [dataset.name for dataset in results.datasets], saved), spec, target)
-    if saved and saved.notes and not spec.files.notes:
-        log.warning("Using the notes saved with the results. To read edited ones, give --notes.")
-    if saved and saved.own_templates and not spec.files.templates:
-        log.warning("The last report used templates of its own. To use them again, give --templates.")
-    cache = Cache(enabled=spec.run.cache)
-    with Workshop(cache, spec.run.jobs or cpu_count()) as workshop:
-        artwork = Artwork(workshop, spec.presentation, spec.files.font)
-        artwork.start_formulas()
-        _, written = _write(stored, document, spec, artwork, target, announce=False)
-    cache.trim()
-    return written
+    with _artwork(spec) as artwork:
+        return _write(stored, results, document, spec, artwork, target)
 
 
 def verify(
-    folder: Folder, datasets: Sequence[Source] = (), *, solver: str | None = None, jobs: int | None = None
+    folder: Location,
+    datasets: Sequence[Source] = (),
+    *,
+    solver: str | None = None,
+    jobs: int | str | None = None,
 ) -> Verdict:
     """Runs the saved study again, uncached, and compares. No code of the author's runs but `solver`."""
     folder = Path(folder)
@@ -113,6 +107,12 @@ class _Observer:
             self.artwork.start(part, builtin)
 
 
+def _study_content(spec: Spec) -> str:
+    """Everything but code that decides the results."""
+    files = [Path(source).name for source in spec.run.dataset if isinstance(source, Location)]
+    return repr(([sources.fingerprint(source) for source in spec.run.dataset], files, spec.study))
+
+
 def _checked(document: Document, spec: Spec, folder: Path) -> Document:
     """Fails now on what would otherwise fail after the study."""
     fields = cover_fields(document)
@@ -123,57 +123,65 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
     return document
 
 
+@contextmanager
+def _artwork(spec: Spec) -> Iterator[Artwork]:
+    """Starts at once on all that needs no results."""
+    warm_up = load_weasyprint if "pdf" in spec.presentation.format else None
+    with Workshop(Cache(enabled=spec.run.cache), spec.run.jobs or cpu_count(), warm_up) as workshop:
+        workshop.start(COMPILE_TEMPLATES)
+        yield Artwork(workshop, spec.presentation, spec.files.font)
+
+
 def _study(spec: Spec, observer: _Observer) -> Results:
+    observer.started("reading the data")
     from reportgen.data.load import load
 
-    observer.started("reading the data")
     datasets = load(spec.run.dataset, spec.study)
-    for dataset in datasets:
-        for line in notices(dataset.name, dataset.origin):
-            log.info(line)
+    _tell_reading(datasets)
 
     from reportgen.study.run import run_study
     from reportgen.svm.jit import on_compile
 
-    with on_compile(
-        lambda: log.info("Compiling the solver for this machine. Only the first build waits for this.")
-    ):
-        jobs, scheduler = spec.run.jobs or cpu_count(), spec.run.scheduler
+    jobs, scheduler = spec.run.jobs or cpu_count(), spec.run.scheduler
+    with on_compile(partial(log.info, "Compiling the solver for this machine. Later builds skip this.")):
         return run_study(
             datasets, spec.study, observer, solver=spec.files.solver, jobs=jobs, scheduler=scheduler
         )
 
 
-def _write(
-    stored: Stored, document: Document, spec: Spec, artwork: Artwork, folder: Path, *, announce: bool
-) -> tuple[Results, list[Path]]:
-    if not spec.presentation.timings:
-        stored = storage.without_timings(stored)
-    results = storage.restore(stored, folder)
-    for dataset in results.datasets if announce else ():
+def _tell_reading(datasets: Iterable[Dataset | DatasetResults]) -> None:
+    for dataset in datasets:
         for line in notices(dataset.name, dataset.origin):
             log.info(line)
+
+
+def _restored(stored: Stored, spec: Spec, folder: Path) -> tuple[Stored, Results]:
+    """Even a fresh report is made from the saved form alone."""
+    kept = stored if spec.presentation.timings else storage.without_timings(stored)
+    return kept, storage.restore(kept, folder)
+
+
+def _write(
+    stored: Stored, results: Results, document: Document, spec: Spec, artwork: Artwork, folder: Path
+) -> list[Path]:
     for line in alerts.warnings_of(results):
         log.warning(line)
     log.debug("typesetting")
-    page, stem = (
-        compose(results, document, artwork, spec.files.templates, spec.files.font),
-        file_stem(document),
-    )
-    files, missing = {}, None
+    page, stem = compose(results, document, artwork, spec.files), file_stem(document)
+    files, no_pango = {}, None
     if "pdf" in spec.presentation.format:
         try:
-            files[f"{stem}.pdf"] = to_pdf(page.html)
+            files[f"{stem}.pdf"] = artwork.workshop.delegate(partial(to_pdf, page.html))
         except NoPangoError as error:
-            missing = error
-    if "html" in spec.presentation.format or missing:
+            no_pango = str(error)
+    if "html" in spec.presentation.format or no_pango:
         files[f"{stem}.html"] = page.html.encode()
-    files |= {RESULTS: stored.results, TIMINGS: stored.timings, **page.files}
-    files[DOCUMENT] = document.model_dump_json(indent=1).encode() + b"\n"
+    files |= {RESULTS: stored.results, TIMINGS: stored.timings}
+    files |= {DOCUMENT: document.model_dump_json(indent=1).encode() + b"\n", **page.files}
     if spec.run.zip:
         files[f"{stem}.zip"] = archive.pack(spec, document, files)
     publish(folder, files)
     written = [folder / name for name in dict.fromkeys(name.partition("/")[0] for name in files)]
-    if missing:
-        raise ReportError(str(missing), written)
-    return results, written
+    if no_pango:
+        raise ReportError(no_pango, written)
+    return written

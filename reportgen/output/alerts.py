@@ -15,7 +15,7 @@ OWN_FAULTS = {
     "indefinite": "it stops at another point than SVC, which a right solver may do on this kernel",
 }
 WARNINGS = {
-    "possible_leak": "'{column}' alone gives the label away. If it should not be known in advance, use --drop.",
+    "possible_leak": "'{column}' alone gives the label away. If that is a leak, use --drop.",
     "no_better_than_chance": "no kernel is shown to beat guessing, so the report names no winner.",
     "own_solver_differs": "your solver differs with the {kernel} kernel: {how}. "
     "It agrees with SVC on {agreement:.1%} of the test rows.",
@@ -42,7 +42,7 @@ def require_agreement(results: Results, written: list[Path]) -> None:
     for finding in results.findings:
         if finding.kind == "solver_disagreement":
             raise ReportError(
-                f"the solver check failed on {finding.dataset}: with the {finding.kernel} kernel our dual objective "
-                f"is {finding.shortfall:.2%} below SVC's. The report was written and says so; do not rely on it.",
+                f"the solver check failed on {finding.dataset}: with the {finding.kernel} kernel our dual "
+                f"objective is {finding.shortfall:.2%} below SVC's. The report says so; do not rely on it.",
                 written,
             )

@@ -66,8 +66,8 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
             "Close it if it is open in a viewer, and check" if isinstance(error, PermissionError) else "Check"
         )
         raise ReportError(
-            f"cannot write {error.filename2 or folder}: {error.strerror}. {advice} that the folder can be written "
-            "to and has free space. The previous report is unchanged."
+            f"cannot write {error.filename2 or folder}: {error.strerror}. {advice} that the folder "
+            "can be written to and has free space. The previous report is unchanged."
         ) from None
 
 

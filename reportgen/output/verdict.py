@@ -52,7 +52,9 @@ def _find(origin: Origin, folder: Path, offered: list[Source]) -> Source:
     if not candidates:
         raise InputError(f"cannot find the data file {origin.source}. Give its path with --dataset.")
     # The copy in an archive is the one handed in, so a better match elsewhere does not excuse it.
-    packed = [c for c in candidates if isinstance(c, Path) and c.is_relative_to(folder / "data")]
+    packed: list[Source] = [
+        c for c in candidates if isinstance(c, Path) and c.is_relative_to(folder / "data")
+    ]
     candidates = packed or candidates
     return next((source for source in candidates if fingerprint(source) == origin.sha256), candidates[0])
 

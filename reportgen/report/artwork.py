@@ -9,29 +9,26 @@ from pathlib import Path
 
 from reportgen.errors import InputError
 from reportgen.report.figures.catalogue import Drawing, Look, draw, orders
-from reportgen.report.fonts import require_glyphs
 from reportgen.report.workshop import Job, Workshop
 from reportgen.results.saved import Results, builtin_name
 from reportgen.spec import Presentation, Record
 
 Formula = tuple[str, bool]  # TeX, and whether it stands on a line of its own
+DRAWN_HERE = {"datasets"}  # it uses seaborn, whose own imports this process has already paid for
 INLINE = re.compile(r"\$([^$]+)\$")
 _DISPLAYED = re.compile(r"\{%-? call equation\([^)]*\) -?%\}(.*?)\{%-? endcall", re.DOTALL)
 
 
 class Artwork:
     def __init__(self, workshop: Workshop, presentation: Presentation, font: Path | None) -> None:
-        require_glyphs("a", font)
-        self._workshop = workshop
+        self.workshop = workshop
         self._look = partial(Look, lang=presentation.lang, font=font, timings=presentation.timings)
         self._font_digest = sha256(font.read_bytes()).hexdigest() if font else ""
+        workshop.start(self._standard_formulas)
 
     def start(self, part: Record, builtin: str | None) -> None:
         for job in self._figure_jobs(part, builtin).values():
-            self._workshop.start(job)
-
-    def start_formulas(self) -> None:
-        self._workshop.start(self._standard_formulas)
+            self.workshop.start(job)
 
     def figures(self, results: Results) -> dict[tuple[str | None, str], Drawing]:
         """Every figure, by dataset and name."""
@@ -44,15 +41,15 @@ class Artwork:
             if isinstance(part, Record)
             for name, job in self._figure_jobs(part, builtin).items()
         }
-        return dict(zip(jobs, self._workshop.collect(list(jobs.values())), strict=True))
+        for (_, name), job in jobs.items():
+            if name not in DRAWN_HERE:
+                self.workshop.start(job)
+        return dict(zip(jobs, self.workshop.collect(list(jobs.values())), strict=True))
 
     def formula(self, tex: str, display: bool) -> str:
         formula = (" ".join(tex.split()), display)
-        (standard,) = self._workshop.collect([self._standard_formulas])
-        return (
-            standard.get(formula)
-            or self._workshop.collect([Job(repr(formula), partial(_typeset, formula))])[0]
-        )
+        standard = self.workshop.get(self._standard_formulas)
+        return standard.get(formula) or self.workshop.get(Job(repr(formula), partial(_typeset, formula)))
 
     def _figure_jobs(self, part: Record, builtin: str | None) -> dict[str, Job[Drawing]]:
         return {

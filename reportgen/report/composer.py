@@ -16,7 +16,7 @@ from reportgen.report.notes import Note, to_html
 from reportgen.report.outline import Heading, Outline
 from reportgen.report.spreadsheet import Cell, to_csv
 from reportgen.report.table import Column, Table
-from reportgen.report.tables import DatasetTables
+from reportgen.report.tables import DatasetTables, overview_table
 from reportgen.report.values import quotable
 from reportgen.results.saved import DatasetResults, Finding, Results, builtin_name
 
@@ -102,12 +102,15 @@ class Composer:
     def tables(self) -> DatasetTables:
         return DatasetTables(self.dataset or self.results.datasets[0], self.language)
 
+    def overview(self) -> Table | None:
+        return overview_table(self.results.overview, self.language) if self.results.overview else None
+
     def grid(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
         """A table of ready strings."""
         plain = [
             [Markup(c).striptags() if isinstance(c, Markup) else c for c in row] for row in (header, *rows)
         ]
-        return Table([Column(title) for title in header], rows, exported=plain)
+        return Table([Column(title, named=True) for title in header], rows, exported=plain)
 
     def export(self, name: str, rows: Sequence[Sequence[Cell]]) -> dict[str, str]:
         file = f"{self._stem(name)}.csv"

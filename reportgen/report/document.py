@@ -1,6 +1,7 @@
 """Everything but the results that a report is made from, as saved in `document.json`."""
 
 import datetime
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from reportgen.results.storage import damaged, parse
 from reportgen.spec import Presentation, Record, Spec
 
 DOCUMENT = "document.json"
+log = logging.getLogger(__name__)
 
 
 class Document(Record):
@@ -32,6 +34,10 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
     files = spec.files
     if files.templates and not files.templates.is_dir():
         raise InputError(f"{files.templates}: there is no such folder of templates. Check --templates.")
+    if saved and saved.notes and not files.notes:
+        log.info("Using the notes saved with the results. To read edited ones, give --notes.")
+    if saved and saved.own_templates and not files.templates:
+        log.warning("the last report used templates of its own. To use them again, give --templates.")
     return Document(
         presentation=spec.presentation,
         day=saved.day if saved else _today(),

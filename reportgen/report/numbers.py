@@ -38,7 +38,7 @@ def at_most(value: float) -> str:
     """Two digits, rounded up, as a percentage: for "no more than"."""
     if value <= 0:
         return "0%"
-    decimals = min(6, max(0, 1 - floor(log10(100 * value))))
+    decimals = min(3, max(0, 1 - floor(log10(100 * value))))
     return f"{-floor(-100 * value * 10**decimals + 1e-9) / 10**decimals:.{decimals}f}%"
 
 

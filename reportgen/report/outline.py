@@ -48,7 +48,7 @@ class Outline:
         """A placeholder, since the target may come later. Users' text is escaped and cannot imitate it."""
         if kind == "cite" and name not in self.citations:
             self.citations.append(name)
-        return Markup("<x-ref {} {} {}>").format(kind, self.scope, name)
+        return Markup("<x-ref:{}:{}:{}>").format(kind, self.scope, name)
 
     def list_citation(self, name: str) -> tuple[str, str]:
         label = f"[{self.citations.index(name) + 1}]"
@@ -65,7 +65,7 @@ class Outline:
                 return ""  # the list of references is switched off or replaced
             raise ReportError(f"a template refers to @{kind}:{name}, which is not in the report.")
 
-        return re.sub(r"( ?)<x-ref (\w+) ([\w-]*) ([\w-]+)>", link, html)
+        return re.sub(r"( ?)<x-ref:(\w+):([\w-]*):([\w-]+)>", link, html)
 
     def _claim(self, kind: str, name: str, label: str) -> str:
         anchor = f"{kind}-{self.scope}{name}"

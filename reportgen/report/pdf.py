@@ -12,7 +12,8 @@ from reportgen.errors import InputError, ReportError
 INSTALL_PANGO = {
     "win32": "install MSYS2, then run in its UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-pango",
     "darwin": "run: brew install pango",
-    "linux": "run: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (Fedora: sudo dnf install pango)",
+    "linux": "run: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
+    "(Fedora: sudo dnf install pango)",
 }
 
 
@@ -26,7 +27,7 @@ def load_weasyprint() -> ModuleType:
             import weasyprint
     except OSError:
         raise NoPangoError(
-            "the HTML report was written, but the PDF needs the Pango library, which is missing. To install it, "
+            "the HTML was written, but the PDF needs the Pango library, which is missing. To install it, "
             f"{INSTALL_PANGO.get(sys.platform, INSTALL_PANGO['linux'])}. Or open the HTML in Chrome or Edge, "
             "press Ctrl+P and choose Save as PDF; --format html then avoids this message."
         ) from None

@@ -14,6 +14,7 @@ class Column:
     title: str
     write: Callable[[float], str] | None = None  # None for a column of text
     group: str = ""
+    named: bool = False  # its cells or its title hold the user's names, which may have to wrap
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ class Table:
 def _aligned(column: Column, values: list[Cell]) -> list[tuple[str, str]]:
     """Numbers are set flush right, and padded so that their decimal points line up."""
     if column.write is None:
-        return [(value if isinstance(value, str) else "", "") for value in values]
+        return [
+            (value if isinstance(value, str) else "", "name" if column.named else "word") for value in values
+        ]
     texts = [NOTHING if v is None else v if isinstance(v, str) else column.write(v) for v in values]
     tails = [len(text.partition(".")[2]) for text in texts]
     plain = [

@@ -54,7 +54,7 @@ class DatasetTables:
     def classes(self) -> Table:
         _, part = self._language.gettext, self._results.exploration
         return Table(
-            [Column(_("Class")), Column(_("Rows"), count), _score(_("Share (%)"))],
+            [Column(_("Class"), named=True), Column(_("Rows"), count), _score(_("Share (%)"))],
             [
                 [self._name(name), n, 100 * n / part.rows]
                 for name, n in zip(part.classes, part.class_counts, strict=True)
@@ -64,7 +64,11 @@ class DatasetTables:
     def features(self) -> Table:
         _, features = self._language.gettext, self._results.exploration.most_telling
         measures = (_("Mean"), _("SD"), _("Minimum"), _("Median"), _("Maximum"))
-        columns = [Column(_("Feature")), Column("η²", _three), *(Column(t, significant) for t in measures)]
+        columns = [
+            Column(_("Feature"), named=True),
+            Column("η²", _three),
+            *(Column(t, significant) for t in measures),
+        ]
         rows: list[list[Cell]] = [
             [self._name(f.name), f.separation, f.mean, f.sd, f.low, f.median, f.high] for f in features
         ]
@@ -114,7 +118,7 @@ class DatasetTables:
             for run in part.runs
         }
         columns = [
-            Column(_("Class")),
+            Column(_("Class"), named=True),
             Column(_("Test rows"), count),
             *(Column(t, _three) for t in (*titles, "AUC")),
         ]
@@ -143,7 +147,7 @@ class DatasetTables:
             for plane in planes
         ]
         return Table(
-            [Column(_("Feature")), *(Column(title, four) for title in titles)],
+            [Column(_("Feature"), named=True), *(Column(title, four, named=True) for title in titles)],
             [[self._name(part.columns[at]), *(plane.w[at] for plane in planes)] for at in order],
             [[_("Offset b"), *(plane.b for plane in planes)]],
             shown=WEIGHT_ROWS,
@@ -272,7 +276,7 @@ def overview_table(overview: Overview, language: Language) -> Table:
     _, kernels = language.gettext, list(overview.datasets[0].scores)
     return Table(
         [
-            Column(_("Dataset")),
+            Column(_("Dataset"), named=True),
             Column(_("Score")),
             _score(_("Baseline")),
             *(_score(capital(language.kernel(k))) for k in kernels),

@@ -39,7 +39,7 @@ def read_stored(folder: Path) -> Stored:
         return Stored((folder / RESULTS).read_bytes(), timings.read_bytes() if timings.exists() else b"{}\n")
     except OSError as error:
         raise InputError(
-            f"{error.filename}: {error.strerror}. Name a folder that `reportgen build` wrote, or an unpacked --zip."
+            f"{error.filename}: {error.strerror}. Name a folder that a build wrote, or an unpacked --zip."
         ) from None
 
 

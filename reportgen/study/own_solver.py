@@ -38,7 +38,7 @@ class OwnSolver:
         classes = {key: value for key, value in vars(module).items() if inspect.isclass(value)}
         if name not in classes:
             raise InputError(f"{self.path}: {unknown('class', name, classes)}")
-        self._class = classes[name]
+        self._class: Any = classes[name]
         for method in ("fit", "decision_function"):
             if not callable(getattr(self._class, method, None)):
                 raise InputError(
@@ -71,7 +71,7 @@ class OwnSolver:
             values = np.asarray(model.decision_function(X.copy()), dtype=np.float64).ravel()
         if len(values) != len(X) or not np.isfinite(values).all():
             raise InputError(
-                f"{self.path}: decision_function must return one finite number for each of the {len(X)} rows, "
+                f"{self.path}: decision_function must return a finite number for each of {len(X)} rows, "
                 f"but {np.isfinite(values).sum()} of the {len(values)} values it returned are finite."
             )
         return values

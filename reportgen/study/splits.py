@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil, prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold, train_test_split
 
 from reportgen.errors import InputError
 
-Rows = NDArray[np.intp]
+Rows = NDArray[np.integer[Any]]
 FLATTERING_COPIES = 0.02  # fewer copies than this share cannot lift a score by more than two points
 
 

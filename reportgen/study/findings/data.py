@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from reportgen.results.exploration import Exploration
-from reportgen.study.findings.rule import Found, found
+from reportgen.study.findings.rule import Found, Values, found
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
 from reportgen.study.splits import FLATTERING_COPIES, Rows
@@ -81,7 +81,7 @@ def separation(exploration: Exploration) -> Found:
     """The class pairs that one column of the pair plot tells apart best and worst."""
     points, y = np.array(exploration.pairs.values), np.array(exploration.point_classes)
     by_class = [np.sort(points[y == label], axis=0).T for label in range(len(exploration.classes))]
-    pairs = []
+    pairs: list[Values] = []
     for a, b in combinations(range(len(by_class)), 2):
         shares = [_share_above(*columns) for columns in zip(by_class[a], by_class[b], strict=True)]
         at = int(np.abs(np.array(shares) - 0.5).argmax())

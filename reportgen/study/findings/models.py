@@ -52,7 +52,7 @@ def ranking(comparison: KernelComparison) -> Found:
 
 
 def fit_quality(comparison: KernelComparison) -> Found:
-    """Overfitting: far better on its training rows. Underfitting: worse on them than the best on test rows."""
+    """Overfit: far better on training rows. Underfit: worse on them than the best is on test rows."""
     best = comparison.ranked[0].score.mean
     training = {score.kernel: score.training or 0.0 for score in comparison.ranked}
     gaps = {score.kernel: score.training_gap for score in comparison.ranked}
