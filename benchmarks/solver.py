@@ -4,8 +4,10 @@ Prints Markdown tables. A ratio is the faster peer's time over ours, so above 1 
 """
 
 import argparse
+import os
 import tracemalloc
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import combinations, product
 from pathlib import Path
@@ -111,13 +113,17 @@ def compare(title: str, cases: list[Case], sources: dict[str, sets.Source], stop
 def grid(X: np.ndarray, y: np.ndarray) -> bool:
     Cs, gammas = 2.0 ** np.arange(-5, 8, 2), 2.0 ** np.arange(-3, 3) / X.shape[1]
     folds, kernels = (
-        StratifiedKFold(5, shuffle=True, random_state=42),
+        list(StratifiedKFold(5, shuffle=True, random_state=42).split(X, y)),
         [Kernel("rbf", gamma) for gamma in gammas],
     )
 
+    def scores(fold: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        a, b = fold
+        return (sweep(X[a], y[a], X[b], kernels, Cs).predictions == y[b]).mean(axis=2)
+
     def ours() -> np.ndarray:
-        hits = [sweep(X[a], y[a], X[b], kernels, Cs).predictions == y[b] for a, b in folds.split(X, y)]
-        return np.mean([hit.mean(axis=2) for hit in hits], axis=0).T.ravel()
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            return np.mean(list(threads.map(scores, folds)), axis=0).T.ravel()
 
     def peer() -> np.ndarray:
         search = GridSearchCV(svm.SVC(), {"C": Cs, "gamma": gammas}, cv=folds, n_jobs=-1, refit=False)
@@ -125,7 +131,7 @@ def grid(X: np.ndarray, y: np.ndarray) -> bool:
 
     difference = np.abs(ours() - peer()).max()
     times: dict[object, list[float]] = {ours: [], peer: []}
-    for search in [ours, peer] * 3:
+    for search in [ours, peer] * 5:
         start = perf_counter()
         search()
         times[search].append(perf_counter() - start)
@@ -162,7 +168,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--set", action="append", help="only this set; repeats")
     parser.add_argument("--kernel", action="append", choices=KERNELS, help="repeats")
     parser.add_argument("--C", action="append", type=float, help="repeats; default: 1 and 32")
-    parser.add_argument("--limit", type=float, default=12, help="seconds before a peer's fit is stopped")
+    parser.add_argument("--limit", type=float, default=10, help="seconds before a peer's fit is stopped")
     options = parser.parse_args(arguments)
     if options.folder and not any(options.folder.glob("*.csv*")):
         parser.error(f"no CSV files in {options.folder}")

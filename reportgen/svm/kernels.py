@@ -1,7 +1,7 @@
 """The kernel functions. To add one, give it a line in `_FORMS` and a branch in `_evaluate`."""
 
 from dataclasses import dataclass
-from math import copysign, factorial, log, sqrt
+from math import copysign, factorial, isqrt, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.svm.intrinsics import bits, fma, from_bits, keep_apart, keep_small
 from reportgen.svm.jit import Floats, compiled, internal, native
 from reportgen.svm.lanes import LANES, panel_products
-from reportgen.svm.panels import measure, measure_into, measure_square, multiply, norms_for, pack
+from reportgen.svm.panels import measure, measure_into, multiply, norms_for, pack
 from reportgen.svm.threads import ALONE, Team
 
 
@@ -27,9 +27,6 @@ _FORMS = {
     "laplacian": _Form(_LAPLACIAN, on_distances=True),
 }
 KERNEL_NAMES = tuple(_FORMS)
-
-# With fewer features, a value is computed about as fast as it is copied across the diagonal.
-_MIRROR_FROM_FEATURES = 100
 
 _Parameters = tuple[int, float, int, float]
 
@@ -84,10 +81,17 @@ class Kernel:
         return values
 
     def square(self, X: Floats, team: Team = ALONE) -> Floats:
-        """The kernel between the rows of X and themselves, padding included."""
-        if X.shape[1] < _MIRROR_FROM_FEATURES:
-            return self.matrix(X, pack(X), team)
-        return self.apply(measure_square(X, self.on_distances, team))
+        """The kernel between the rows of X and themselves. The padding is left unset."""
+        panels = pack(X)
+        norms = norms_for(X, self.on_distances, panels)
+        out, n = np.empty((len(X), len(panels) * LANES)), len(panels)
+
+        def fill(start: int, stop: int) -> None:
+            # The rows of a triangle lengthen, so equal shares end at square roots.
+            _fill_square(X, norms, panels, isqrt(start * n), isqrt(stop * n), self._parameters, out)
+
+        team.share(fill, n, cost_of(out.size / 2, X))
+        return out
 
     def apply(self, measures: Floats) -> Floats:
         """Turn a contiguous array of dot products or squared distances into kernel values, in place."""
@@ -194,3 +198,20 @@ def _expand(
         measure_into(X, norms, panels[p : p + 1], values)
         _evaluate(flat_values, parameters)
         panel_products(weights, values, out[:, p * LANES :])
+
+
+@compiled
+def _fill_square(
+    X: Floats, norms: Floats, panels: Floats, start: int, stop: int, parameters: _Parameters, out: Floats
+) -> None:
+    """Compute the rows of some panels as far as the diagonal, and mirror them."""
+    keep_small()
+    for p in range(start, stop):
+        top, bottom = p * LANES, min((p + 1) * LANES, len(X))
+        measure_into(X[top:bottom], norms[top:], panels[: p + 1], out[top:])
+        for s in range(top, bottom):
+            _evaluate(out[s, :bottom], parameters)
+        for t in range(top):
+            mirror = out[t, top:]
+            for s in range(bottom - top):
+                mirror[s] = out[top + s, t]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from math import comb
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from reportgen.svm.threads import ALONE, Team
 
 __all__ = ["Machine", "class_scores", "solve_traced", "train", "vote"]
 
-# The whole kernel matrix is computed up to this many rows in all, and in the average class pair.
 _DENSE_ROWS, _DENSE_PAIR_ROWS = 4000, 600
 # Rows are predicted in batches of about this many decision values, which stay in the CPU's cache.
 _BATCH_VALUES = 1 << 18
@@ -83,6 +83,18 @@ class Machine:
         team.share(decide, len(X), cost_of(len(X) * len(vectors), X))
 
 
+def _suits_whole_matrix(kernel: Kernel, starts: list[int], features: int) -> bool:
+    """Whether to compute all of K at once. Working sets compute less of it, but afresh for each pair."""
+    n, k = starts[-1], len(starts) - 1
+    mean_square = ((k - 2) * sum((b - a) ** 2 for a, b in pairwise(starts)) + n * n) / comb(k, 2)
+    pair_rows = _DENSE_PAIR_ROWS
+    if not kernel.positive_semidefinite:  # It has local optima, and the dense solver takes LIBSVM's way.
+        pair_rows *= 2
+    elif k > 2 and not kernel.is_linear:  # The more a value costs, the more the pairs gain by sharing it.
+        pair_rows = max(pair_rows, 15 * features)
+    return n <= _DENSE_ROWS and mean_square <= pair_rows**2
+
+
 def train(
     X: Floats,
     y: Ints,
@@ -100,9 +112,7 @@ def train(
     n, k = len(X), len(starts) - 1
     weights = np.ones(n) if weights is None else native(weights)[order]
     limit = max(MAX_ITERATIONS, 100 * n) if max_iter < 0 else int(max_iter)
-    # An indefinite kernel has local optima, and only the dense solver takes LIBSVM's way among them.
-    pair_rows = _DENSE_PAIR_ROWS * (1 if kernel.positive_semidefinite else 2)
-    if n <= _DENSE_ROWS and 2 * n <= pair_rows * k:
+    if _suits_whole_matrix(kernel, starts.tolist(), X.shape[1]):
         K = kernel.square(X, team)
         fits = solve_dense(K, starts, weights, [C], float(tol), limit, team=team)
     else:

@@ -5,7 +5,6 @@ import numpy as np
 from reportgen.svm.intrinsics import fma, keep_apart
 from reportgen.svm.jit import Floats, compiled, native
 from reportgen.svm.lanes import LANES, panel_distances, panel_products
-from reportgen.svm.threads import SMALLEST_SHARE, Team
 
 # Rows measured against each panel in turn: few enough to stay in the cache meanwhile.
 _STRIP = 64
@@ -22,31 +21,15 @@ def pack(X: Floats) -> Floats:
     return panels
 
 
-def norms_for(X: Floats, distances: bool) -> Floats:
+def norms_for(X: Floats, distances: bool, packed: Floats | None = None) -> Floats:
     """What `measure_into` needs to know of the rows X: their squared norms, or for products nothing."""
-    return pack(X)[:, -1].ravel() if distances else _NO_NORMS
+    return (pack(X) if packed is None else packed)[:, -1].ravel() if distances else _NO_NORMS
 
 
 def measure(X: Floats, panels: Floats, distances: bool = False) -> Floats:
     """The dot products, or the squared distances, between the rows of X and the packed rows."""
     out = np.empty((len(X), len(panels) * LANES))
     measure_into(X, norms_for(X, distances), panels, out)
-    return out
-
-
-def measure_square(X: Floats, distances: bool, team: Team) -> Floats:
-    """`measure` between the rows of X and themselves: one triangle, and its mirror image."""
-    panels = pack(X)
-    norms = panels[:, -1].ravel() if distances else _NO_NORMS
-    out = np.zeros((len(X), len(panels) * LANES))
-
-    def fill(top: int) -> None:
-        strip = slice(top, min(top + 2 * LANES, len(X)))
-        measure_into(X[strip], norms[strip], panels[: top // LANES + 2], out[strip])
-        out[:top, strip] = out[strip, :top].T
-
-    tops = range(0, len(X), 2 * LANES)[::-1]
-    team.each(fill, tops, min(len(tops), len(X) * X.size // (2 * SMALLEST_SHARE)))
     return out
 
 
