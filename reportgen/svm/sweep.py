@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from reportgen.svm.dense import solve_dense
 from reportgen.svm.jit import Floats, Ints
 from reportgen.svm.kernels import Kernel
+from reportgen.svm.lanes import LANES
 from reportgen.svm.pairs import join_halves, public_sign, sort_by_class, vote
-from reportgen.svm.panels import measure, multiply, pack
+from reportgen.svm.panels import measure, pack
 from reportgen.svm.smo import MAX_ITERATIONS
 from reportgen.svm.state import GAP, INTERCEPT
 
@@ -36,28 +37,30 @@ def sweep(
     order, starts = sort_by_class(y_train)
     X = np.asarray(X_train, np.float64).take(order, axis=0)
     k, n_test = len(starts) - 1, len(X_test)
-    own, held_out = pack(X), pack(np.asarray(X_test, np.float64))
-    measures = {
-        distances: (measure(X, own, distances), measure(X, held_out, distances))
-        for distances in {kernel.on_distances for kernel in kernels}
-    }
-    weights = np.ones(len(X))
+    # The test rows follow the training rows as further columns, which the solver takes for padding.
+    own = pack(X)
+    panels, first_test = np.concatenate([own, pack(X_test)]), len(own) * LANES
+    measures = {kind: measure(X, panels, kind) for kind in {kernel.on_distances for kernel in kernels}}
+    K, weights = np.empty((len(X), len(panels) * LANES)), np.ones(len(X))
+    # For each class, a view of its rows' test columns as panels, with those rows as the features.
+    classes = [
+        (slice(a, b), K[a:b, first_test:].reshape(b - a, -1, LANES).swapaxes(0, 1))
+        for a, b in pairwise(starts.tolist())
+    ]
     rising = all(a <= b for a, b in pairwise(Cs))
-    decisions = np.empty((k * (k - 1) // 2, len(Cs), n_test))
-    result = Sweep(
-        np.empty((len(kernels), len(Cs), n_test), np.intp), np.empty((len(kernels), len(Cs)), bool)
-    )
+    shape = len(kernels), len(Cs)
+    result = Sweep(np.empty((*shape, n_test), np.intp), np.empty(shape, bool))
     for index, kernel in enumerate(kernels):
-        K, K_test = (kernel.apply(shared.copy()) for shared in measures[kernel.on_distances])
+        K[:] = measures[kernel.on_distances]
         # An indefinite kernel has local optima, and a warm start would lead to another one.
         warm = rising and kernel.positive_semidefinite
-        fits = solve_dense(K, starts, weights, Cs, _TOL, MAX_ITERATIONS, warm=warm)
+        fits = solve_dense(kernel.apply(K), starts, weights, Cs, _TOL, MAX_ITERATIONS, warm=warm)
         lines = fits.dual_coef.reshape(-1, len(X))
         halves = [
-            multiply(lines[:, a:b], K_test[a:b]).reshape(k - 1, len(Cs), -1)
-            for a, b in pairwise(starts.tolist())
+            measure(lines[:, rows].copy(), tests.copy()).reshape(k - 1, len(Cs), -1)
+            for rows, tests in classes
         ]
-        np.add(join_halves(halves)[:, :, :n_test], fits.summary[INTERCEPT, :, :, None], out=decisions)
+        decisions = join_halves(halves)[:, :, :n_test] + fits.summary[INTERCEPT, :, :, None]
         codes = vote(public_sign(k) * decisions.reshape(len(decisions), -1).T, k)
         result.predictions[index] = codes.reshape(len(Cs), n_test)
         result.converged[index] = fits.summary[GAP].max(axis=0) <= _TOL
