@@ -23,6 +23,8 @@ LONGEST_LINE = 40  # characters; a line never wraps, but a drawing can shrink
 LINE_STYLE = f"font-family:'{FAMILY}';font-style:normal;font-weight:400;white-space:nowrap"
 SCRIPT = "font-size:.7em;line-height:0;vertical-align:"
 SCRIPTS = {"msub": ("sub", SCRIPT + "-.28em"), "msup": ("sup", SCRIPT + ".52em")}
+TALLEST = 45  # em, most of a page
+LARGE_OPERATORS = set("∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭∮")
 PRIMES = set("′″‴")  # the font's plain ones are small and raised already
 
 
@@ -73,7 +75,7 @@ def _line(element: Element, script: bool) -> str:
     text, variant = element.text or "", element.get("mathvariant")
     plain = element.tag in ("mi", "mn", "mo", "mtext") and variant in (None, "normal")
     stretched = element.get("stretchy") == "true" or "minsize" in element.attrib
-    if not plain or stretched or set(text) & {*"∑∏∫", *PRIMES}:
+    if not plain or stretched or set(text) & (LARGE_OPERATORS | PRIMES):
         raise _NeedsDrawing
     if element.tag == "mi" and variant is None and len(text) == 1 and auto_italic(text):
         return str(styledchr(text, MathVariant(italic=True)))
@@ -86,7 +88,9 @@ def _drawing(tex: str, root: Element, display: bool) -> str:
 
     for row in root.iter():
         for index, child in enumerate(row):
-            if gaps := spaces(row, index):
+            if child.text in LARGE_OPERATORS:
+                child.set("stretchy", "false")  # or ziamath makes the brackets around it pages tall
+            elif gaps := spaces(row, index):
                 child.tag = "mo"
                 child.attrib.update(lspace=f"{gaps[0] * EM:.2f}", rspace=f"{gaps[1] * EM:.2f}")
     config.svg2 = False
@@ -99,13 +103,14 @@ def _drawing(tex: str, root: Element, display: bool) -> str:
     box = formula.bbox
     left, top = box.xmin - MARGIN, -box.ymax - MARGIN
     width, height = box.xmax - box.xmin + 2 * MARGIN, box.ymax - box.ymin + 2 * MARGIN
+    if height > TALLEST * EM:
+        raise FormulaError.of(tex, "it is too tall for a page. Split it up.")
     baseline = "middle" if display else f"{-(top + height) / EM:.3f}em"
     svg = Element(
         "svg",
         {
             "class": "math",
             "role": "img",
-            "aria-label": " ".join(tex.split()),
             "viewBox": f"{left:.2f} {top:.2f} {width:.2f} {height:.2f}",
             "font-family": FAMILY,
             "font-style": "normal",
@@ -113,6 +118,7 @@ def _drawing(tex: str, root: Element, display: bool) -> str:
             "style": f"width:{width / EM:.3f}em;max-width:100%;overflow:visible;vertical-align:{baseline}",
         },
     )
+    SubElement(svg, "title").text = " ".join(tex.split())  # the alternative text, in a tagged PDF too
     runs = defaultdict(list)
     for x, y, leaf in _leaves(formula, 0, 0):
         character = _character(leaf)

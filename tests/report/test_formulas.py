@@ -42,7 +42,16 @@ def test_a_fraction_is_stacked_and_sits_on_the_baseline():
     _, top, _, height = map(float, svg.get("viewBox").split())
     drop = -float(re.search(r"vertical-align:(\S+)em", svg.get("style"))[1])
     assert drop * EM == pytest.approx(top + height, abs=0.02)
-    assert svg.get("aria-label") == r"x+\frac{a}{b}"
+    assert svg.findtext("title") == r"x+\frac{a}{b}"
+
+
+@pytest.mark.parametrize("inside", [r"\sum_i a", r"\frac{\prod_i a}{n}", r"\bigcup_i a", r"\max_i a"])
+def test_brackets_fit_what_they_enclose(inside):
+    bare, bracketed = (
+        float(ElementTree.fromstring(typeset(tex, True)).get("viewBox").split()[3])
+        for tex in (inside, rf"\left({inside}\right)")
+    )
+    assert bare <= bracketed < 2 * bare  # they are centred on the axis, and the content may hang below it
 
 
 def test_rows_with_extra_space_and_a_leading_bracket():
@@ -74,6 +83,7 @@ def test_the_bundled_fonts_have_what_a_formula_uses():
         (r"\def\a{\a\a}\a", "not supported"),
         (r"\color{url(a)}x", "colour"),
         (r"\sqrt{" * 30 + "x" + "}" * 30, "nested"),
+        (r"\begin{matrix}" + r"x\\" * 90 + r"x\end{matrix}", "too tall"),
         ("x" * 2001, "longer"),
     ],
     ids=lambda value: value[:20],
@@ -102,4 +112,4 @@ PIECES = [
 def test_any_input_gives_harmless_markup_or_a_formula_error(tex, display):
     with suppress(FormulaError):
         tags = {element.tag for element in ElementTree.fromstring(typeset(tex, display)).iter()}
-        assert tags <= {"span", "sub", "sup", "svg", "text", "path", "rect"}
+        assert tags <= {"span", "sub", "sup", "svg", "title", "text", "path", "rect"}
