@@ -25,6 +25,7 @@ TOP_HEADING = 4  # the report's own headings take the levels above
 DISPLAY = (
     '<span class="note-formula" style="display:block;margin:.6em 0;text-align:center;text-indent:0">{}</span>'
 )
+PICTURE = "display:block;margin:.6em auto;max-width:100%;max-height:200mm;object-fit:contain"
 
 Typeset = Callable[[str, bool], str]
 
@@ -148,7 +149,9 @@ def _resolve(token: Token, note: Note, values: Mapping[str, str], math: Typeset)
     if token.type == "placeholder":
         token.type, token.content = "text", _value(token.content, values)
     elif token.type == "image":
-        token.attrs.update({"src": note.pictures[str(token.attrs["src"])], "style": "max-width:100%"})
+        token.attrs.update({"src": note.pictures[str(token.attrs["src"])], "style": PICTURE})
+    elif token.type == "table_open":
+        token.attrs["style"] = "margin:.8em auto"
     elif token.type in ("fence", "code_block"):
         token.type, token.content = (
             "html_block",
