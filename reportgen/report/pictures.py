@@ -30,9 +30,11 @@ def picture_uri(path: Path) -> str:
 
 
 def _check_raster(path: Path, data: bytes) -> str:
-    from PIL import Image
+    from PIL import Image, ImageFile
 
     too_large = InputError(f"the picture {path} has over {MOST_PIXELS:,} pixels. Save it smaller.")
+    # Importing WeasyPrint switches this on for the whole process.
+    lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
     try:
         with Image.open(BytesIO(data), formats=("PNG", "JPEG", "GIF")) as image:
             if image.width * image.height > MOST_PIXELS:
@@ -43,6 +45,8 @@ def _check_raster(path: Path, data: bytes) -> str:
         raise too_large from error
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path} is damaged, or is not a PNG, JPEG, GIF or SVG. Save it as PNG.") from error
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = lenient
 
 
 def _check_vector(path: Path, data: bytes) -> str:
