@@ -50,7 +50,7 @@ class _Bench:
 
     def matrix(self, pair: int) -> Table:
         rows = self.pairs[pair][0]
-        return self.K[np.ix_(rows, rows)]
+        return self.K.take(rows, axis=0).take(rows, axis=1)
 
     def smo(self) -> _Answer:
         outcome, machine = self.trial.smo(self.kernel, self.C)

@@ -42,7 +42,7 @@ def size(part: Sizes) -> Found:
         yield found("size_ranking", smallest=first, largest=last, changes=not set(first) & set(last))
     largest = max(gain.mean for gain in part.late_gains.values())
     rising = [kernel for kernel, gain in part.late_gains.items() if gain.shown]
-    yield found("more_data", rising=rising, largest=largest, notable=largest >= NOTABLE)
+    yield found("more_data", rising=rising, largest=largest, notable=round(largest, 3) >= NOTABLE)
 
 
 def _leaders(means: dict[str, float]) -> list[str]:
