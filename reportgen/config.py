@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +14,17 @@ from pydantic import ValidationError
 from reportgen.data.prose import read_prose
 from reportgen.data.sources import is_builtin
 from reportgen.errors import InputError, unknown
-from reportgen.spec import COVER_OPTIONS, Files, Presentation, Run, Settings, Spec, Study, canonical
+from reportgen.spec import (
+    COVER_FIELDS,
+    COVER_OPTIONS,
+    Files,
+    Presentation,
+    Run,
+    Settings,
+    Spec,
+    Study,
+    canonical,
+)
 
 Group = TypeVar("Group", bound=Settings)
 GROUPS = (Study, Presentation, Files, Run)
@@ -82,10 +93,7 @@ def _read(config: Path) -> dict[str, Any]:
         ) from None
     cover = values.get("cover")
     for key in cover if isinstance(cover, dict) else ():
-        if KEYS.get(canonical(key), "title") not in COVER_OPTIONS:
-            raise InputError(
-                f"{config}: {key} is a setting, not a cover field. Move it above the [cover] line."
-            )
+        _check_cover_key(key, config)
 
     def beside(path: Any) -> Any:
         return os.path.join(config.parent, os.path.expanduser(path)) if isinstance(path, str) else path  # noqa: PTH111, PTH118
@@ -99,6 +107,19 @@ def _read(config: Path) -> dict[str, Any]:
             for source in listed
         ]
     return values
+
+
+def _check_cover_key(key: str, config: Path) -> None:
+    """Any key will do on a cover, unless it is a misplaced setting or a slip for a known field."""
+    if canonical(key) in COVER_FIELDS:
+        return
+    if canonical(key) in (*KEYS, *PLURALS, *SWITCHED_OFF):
+        raise InputError(f"{config}: {key} is a setting, not a cover field. Move it above the [cover] line.")
+    if key.islower() and (near := get_close_matches(key, COVER_FIELDS, n=1, cutoff=0.8)):
+        raise InputError(
+            f"{config}: [cover] has '{key}'. Did you mean '{near[0]}'? "
+            f"For a field of your own, write '{key.title()}'."
+        )
 
 
 def _is_bare_word(source: Any, folder: Path) -> bool:

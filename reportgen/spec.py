@@ -20,6 +20,14 @@ TEXT_SECTIONS = (
 SECTIONS = ("cover", "contents", *TEXT_SECTIONS)
 COVER_OPTIONS = ("title", "author", "student_id", "course", "date")
 MAX_PLOT_FEATURES = 6
+COVER_FIELDS = (
+    *COVER_OPTIONS,
+    "experiment",
+    "school",
+    "class",
+    "teacher",
+    "grade",
+)  # these have translated labels
 
 
 def canonical(key: str) -> str:

@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote as picture_file
 
 import tomli_w
 
@@ -14,6 +13,7 @@ from reportgen.errors import InputError
 from reportgen.output.publish import LEDGER, ledger_of
 from reportgen.report.document import Document
 from reportgen.report.language import Language
+from reportgen.report.notes import picture_file
 from reportgen.spec import Spec, solver_parts
 
 

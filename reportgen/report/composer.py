@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reportgen.errors import ReportError, unknown
 from reportgen.report.artwork import INLINE, Artwork
@@ -21,6 +21,11 @@ from reportgen.report.values import quotable
 from reportgen.results.saved import DatasetResults, Finding, Results, builtin_name
 
 _REFERENCE = re.compile(r"@(fig|tab|eq|sec|cite):([A-Za-z\d]+(?:-[A-Za-z\d]+)*)")
+
+
+def plain(html: str) -> str:
+    """The text of some markup. A drawn formula gives its TeX."""
+    return Markup(re.sub(r"(?s)<svg.*?<title>(.*?)</title>.*?</svg>", r"\1", escape(html))).striptags()
 
 
 class Composer:
@@ -107,10 +112,8 @@ class Composer:
 
     def grid(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
         """A table of ready strings."""
-        plain = [
-            [Markup(c).striptags() if isinstance(c, Markup) else c for c in row] for row in (header, *rows)
-        ]
-        return Table([Column(title, named=True) for title in header], rows, exported=plain)
+        texts = [[plain(cell) for cell in row] for row in (header, *rows)]
+        return Table([Column(title, named=True) for title in header], rows, exported=texts)
 
     def export(self, name: str, rows: Sequence[Sequence[Cell]]) -> dict[str, str]:
         file = f"{self._stem(name)}.csv"

@@ -10,7 +10,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from reportgen.report import numbers
-from reportgen.report.composer import Composer
+from reportgen.report.composer import Composer, plain
 from reportgen.report.language import capital
 from reportgen.report.listing import highlight
 from reportgen.results.saved import DatasetResults, builtin_name
@@ -31,11 +31,6 @@ def with_composer(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _quoted(text: str) -> str:
     return f"“{text}”"
-
-
-def _plain(html: str) -> str:
-    """The text of some markup; a formula gives its TeX."""
-    return Markup(re.sub(r'<img [^>]*?alt="([^"]*)"[^>]*>', r"\1", escape(html))).striptags()
 
 
 def _css(text: str) -> Markup:
@@ -85,7 +80,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "tidy": with_composer(lambda doc, html: Markup(doc.language.tidy(str(escape(html))))),
     "quoted": _quoted,
     "cap": capital,
-    "plain": _plain,
+    "plain": plain,
     "css": _css,
     "python": repr,
     "highlight": lambda source: highlight(str.__str__(source).strip("\n")),

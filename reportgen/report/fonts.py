@@ -65,7 +65,7 @@ def font_faces(text: str, extra: Path | None) -> str:
     ]
     if extra:
         faces.append(("Extra", extra, chinese - _characters(SONG)))
-    rules = [_rule(family, path, wanted) for family, path, wanted in faces if wanted & _characters(path)]
+    rules = [font_rule(family, path, wanted) for family, path, wanted in faces if wanted & _characters(path)]
     serif = ["Serif", "Symbols", "Chinese", "Extra"]
     latin, han = _stack(serif, "serif"), _stack(["Punctuation", *serif], "serif")
     mono = _stack(["Mono", *serif], "monospace")
@@ -82,7 +82,7 @@ def _stack(families: Iterable[str], generic: str) -> str:
     return "".join(f'"Report {family}", ' for family in families) + generic
 
 
-def _rule(family: str, path: Path, characters: set[str]) -> str:
+def font_rule(family: str, path: Path, characters: set[str]) -> str:
     wanted = hb.SubsetInput()
     # Pango sets a space in the font of the text around it.
     wanted.unicode_set.update(set(map(ord, characters | {" ", "\xa0"})))

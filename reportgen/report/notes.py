@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from reportgen.data.prose import read_prose
 from reportgen.errors import InputError, unknown
 from reportgen.report.listing import highlight
 from reportgen.report.pictures import picture_uri
@@ -93,17 +95,14 @@ def _unless_open(comment: re.Match[str]) -> str:
 
 
 def _read(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
     if path.stat().st_size > LARGEST_NOTE:
         raise InputError(f"{path} is over {LARGEST_NOTE >> 10} KB. Keep pictures in files of their own.")
-    encodings = ["utf_8", "utf_16", "gb18030"]
-    matches = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
-    # Text that is valid in an earlier encoding is almost never meant as a later one.
-    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
-    return re.sub(r"\r\n?", "\n", str(match).lstrip("\ufeff"))
+    return read_prose(path)
+
+
+def picture_file(link: str) -> str:
+    """The path that a link to a picture stands for, from the notes folder."""
+    return posixpath.normpath(unquote(link).replace("\\", "/").replace("\0", ""))
 
 
 def _pictures(path: Path, text: str) -> dict[str, str]:
@@ -119,9 +118,12 @@ def _pictures(path: Path, text: str) -> dict[str, str]:
                 raise InputError(
                     f"the picture {link[:80]} is a URL. Save it in the notes folder and link to that."
                 )
-            target = (folder / unquote(link).replace("\\", "/").replace("\0", "")).resolve()
-            if not target.is_relative_to(folder):
-                raise InputError(f"the picture {link} is outside the notes folder. Copy it there.")
+            target = (folder / picture_file(link)).resolve()
+            if not target.is_relative_to(folder) or PureWindowsPath(picture_file(link)).anchor:
+                raise InputError(
+                    f"the picture {link} is outside the notes folder, or named by its full path. "
+                    "Copy it there and link to it by name."
+                )
             pictures[link] = picture_uri(target)
     return pictures
 

@@ -54,7 +54,7 @@ class Table:
         header = [
             f"{column.group}: {column.title}" if column.group else column.title for column in self.columns
         ]
-        return self.exported or [header, *self.rows, *self.footer]
+        return self.exported or [[title.replace("\n", " ") for title in header], *self.rows, *self.footer]
 
 
 def _aligned(column: Column, values: list[Cell]) -> list[tuple[str, str]]:

@@ -141,7 +141,7 @@ class DatasetTables:
         planes, four = part.hyperplanes, partial(fixed, decimals=4)
         order = sorted(range(len(part.columns)), key=lambda at: -max(abs(plane.w[at]) for plane in planes))
         titles = [
-            _("{} (+) against {} (−)").format(
+            _("{} (+)\nagainst {} (−)").format(
                 *(self._name(part.classes[c]) for c in (plane.positive, plane.negative))
             )
             for plane in planes

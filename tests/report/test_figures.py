@@ -71,6 +71,7 @@ def holdout(classes, kernels, correct=20, auc=0.9):
     }
     run = {"correct": 1, "confusion": confusion.tolist(), "by_class": (), "n_support": (), **curve}
     return saved.Holdout(
+        plain=True,
         classes=classes,
         n_train=80,
         n_test=20,

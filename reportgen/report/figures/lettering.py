@@ -13,7 +13,7 @@ from pathlib import Path
 
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-from reportgen.report.fonts import _rule, figure_fonts, require_glyphs
+from reportgen.report.fonts import figure_fonts, font_rule, require_glyphs
 
 # A line of text reaches this far above and below its baseline, in ems.
 ASCENT, DESCENT = 0.84, 0.2
@@ -75,7 +75,7 @@ class Lettering:
             if found := {char for char in left if font.get_char_index(ord(char))}:
                 # WeasyPrint pools the fonts of all figures, so different subsets need different names.
                 family = sha256("".join(sorted(found)).encode()).hexdigest()[:10]
-                faces[f"Report f{family}"] = _rule(f"f{family}", path, found)
+                faces[f"Report f{family}"] = font_rule(f"f{family}", path, found)
                 left -= found
         return faces
 

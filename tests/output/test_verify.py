@@ -1,0 +1,112 @@
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from reportgen import render
+from reportgen.config import resolve
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def saved(here, draft, blobs):
+    """Builds from a file, and gives a function that edits results.json."""
+    blobs().to_csv("mine.csv", index=False)
+    draft("mine.csv")
+
+    def edit(change):
+        results = json.loads(Path("out/results.json").read_bytes())
+        change(results)
+        Path("out/results.json").write_text(json.dumps(results))
+
+    return edit
+
+
+def test_untouched_results_match(saved, cli):
+    result = cli("verify", "out")
+    assert (result.status, result.out.splitlines()[0]) == (0, "The saved results match a fresh run.")
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1 + 1e-13, 0), (1.0001, 1)])
+def test_an_edit_is_caught_and_rounding_is_not(saved, cli, factor, status):
+    def scale(results):
+        results["datasets"][0]["kernels"]["scores"][0]["score"]["mean"] *= factor
+
+    saved(scale)
+    result = cli("verify", "out")
+    assert result.status == status
+    assert ("kernels.scores[linear smo].score.mean" in result.out) == bool(status)
+    assert "Data: unchanged" in result.out
+
+
+def test_changed_data_settings_and_versions_are_named(saved, cli, blobs):
+    saved(lambda results: results["versions"].update(numpy="1.0"))
+    result = cli("verify", "out")
+    assert (result.status, "numpy 1.0 ->" in result.out) == (0, True)
+    saved(lambda results: results["settings"].update(C=2.0))
+    blobs(seed=1).to_csv("mine.csv", index=False)
+    result = cli("verify", "out")
+    assert result.status == 1
+    assert "Data: changed (mine)" in result.out
+    assert "Settings: changed" in result.out
+
+
+def test_moved_data_is_asked_for(saved, cli, tmp_path_factory):
+    elsewhere = shutil.move("mine.csv", tmp_path_factory.mktemp("far") / "renamed.csv")
+    assert "--dataset" in cli("verify", "out").err
+    assert cli("verify", "out", "--dataset", elsewhere).status == 0
+
+
+@pytest.mark.parametrize("command", ["verify", "render"])
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('{"format": 2}', "newer reportgen"),
+        ('{"format": 1', "damaged"),
+        ('{"format": 1}', "damaged"),
+        ("[]", "damaged"),
+    ],
+)
+def test_newer_or_damaged_results(here, cli, command, text, advice):
+    Path("results.json").write_text(text)
+    result = cli(command, ".")
+    assert (result.status, advice in result.err) == (2, True)
+
+
+def test_an_unpacked_zip_verifies_and_rebuilds_without_running_its_code(
+    here, draft, blobs, cli, monkeypatch, tmp_path_factory, words
+):
+    for folder, seed in (("a", 1), ("b", 2)):
+        Path(folder).mkdir()
+        blobs(seed=seed).to_csv(f"{folder}/mine.csv", index=False)
+    Path("notes").mkdir()
+    Path("notes/aim.md").write_text("My aim.")
+    Path("my_smo.py").write_text("open('ran', 'w').close()\n" + (ROOT / "examples/my_smo.py").read_text())
+    draft(["a/mine.csv", "b/mine.csv"], notes="notes", solver="my_smo.py:MySMO", zip=True, C=2)
+    teacher = tmp_path_factory.mktemp("teacher")
+    zipfile.ZipFile("out/report.zip").extractall(teacher)
+    original = Path("out/results.json").read_bytes()
+    for folder in "ab":
+        shutil.rmtree(folder)
+    monkeypatch.chdir(teacher)
+
+    result = cli("verify", ".")
+    assert (result.status, "was not run" in result.out, Path("ran").exists()) == (0, True, False)
+    assert cli("verify", ".", "--solver", "solver/my_smo.py:MySMO").status == 0
+    assert Path("ran").exists()
+    assert cli("build", "--jobs", "1").status == 0
+    assert Path("output/mine-mine-2/results.json").read_bytes() == original
+    assert "My aim." in words(Path("output/mine-mine-2"))
+
+
+def test_format_1_still_opens(here, words):
+    """These files must never be edited: they stand for what users have stored."""
+    fixture = ROOT / "tests/fixtures/format-1"
+    render(fixture, "out", config=fixture / "report.toml", jobs=1)
+    text = words(here / "out")
+    assert "Room B2" in text
+    assert "The linear kernel scored 96.7%." in text
+    assert resolve({}, fixture / "report.toml").study.kernel == ("linear", "rbf")
