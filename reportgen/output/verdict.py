@@ -1,6 +1,6 @@
 """What `verify` needs and says: where the data are, and whether the numbers stand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from glob import escape
 from pathlib import Path
@@ -44,18 +44,17 @@ def find_data(results: Results, folder: Path, given: Sequence[Source]) -> list[S
 
 
 def _find(origin: Origin, folder: Path, offered: list[Source]) -> Source:
+    """Only the nearest place with such a file counts: a better match farther off must not hide a change."""
     name = escape(Path(origin.source).name or "?")
-    places = (folder, Path(), *folder.resolve().parents[:2])
-    patterns = (name, f"data/{name}", f"data/*/{name}", f"*/{name}")
-    nearby = (path for place in places for pattern in patterns for path in sorted(place.glob(pattern)))
-    candidates: list[Source] = offered or [path for path in nearby if path.is_file()]
+    searches = [(folder, ["data/", "data/*/", ""]), (Path(), ["", "*/"])]
+    searches += [(parent, ["", "data/"]) for parent in folder.resolve().parents[:2]]
+    nearby: Iterator[list[Source]] = (
+        [path for below in folders for path in sorted(place.glob(below + name)) if path.is_file()]
+        for place, folders in searches
+    )
+    candidates = offered or next(filter(None, nearby), None)
     if not candidates:
         raise InputError(f"cannot find the data file {origin.source}. Give its path with --dataset.")
-    # The copy in an archive is the one handed in, so a better match elsewhere does not excuse it.
-    packed: list[Source] = [
-        c for c in candidates if isinstance(c, Path) and c.is_relative_to(folder / "data")
-    ]
-    candidates = packed or candidates
     return next((source for source in candidates if fingerprint(source) == origin.sha256), candidates[0])
 
 

@@ -65,5 +65,5 @@ class Language:
 
     def tidy(self, text: str) -> str:
         """Joins sentences. Chinese takes a space beside Latin text and numbers only."""
-        joined = re.sub(r"[ \n]+", " ", text).strip()
+        joined = re.sub(r"[ \n]+", " ", text).strip().replace("> = ", ">\xa0=\xa0")
         return _NEEDLESS_SPACE.sub("", joined) if self.code == "zh" else joined

@@ -46,7 +46,11 @@ def setting(value: float | str) -> str:
     """A parameter as one would type it, with small powers of two as fractions."""
     if isinstance(value, str):
         return value
-    return f"1/{1 / value:g}" if value in (2.0**-3, 2.0**-4, 2.0**-5) else f"{value:g}".replace("-", MINUS)
+    return (
+        f"1/{1 / value:g}"
+        if value in (1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32)
+        else f"{value:g}".replace("-", MINUS)
+    )
 
 
 def p_value(p: float) -> str:

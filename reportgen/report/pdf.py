@@ -3,6 +3,7 @@
 import contextlib
 import io
 import logging
+import re
 import sys
 from logging.handlers import BufferingHandler
 from types import ModuleType
@@ -15,6 +16,8 @@ INSTALL_PANGO = {
     "linux": "run: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
     "(Fedora: sudo dnf install pango)",
 }
+# When only a run's last space overflows the line, WeasyPrint breaks after the run's first word.
+_LAST_SPACE = re.compile(r'(?<=[^\s>]) (?=<(?:a |span class="math|svg|em>|strong>|code>))')
 
 
 class NoPangoError(ReportError):
@@ -36,7 +39,7 @@ def load_weasyprint() -> ModuleType:
 
 
 def to_pdf(html: str) -> bytes:
-    weasyprint = load_weasyprint()
+    weasyprint, html = load_weasyprint(), _LAST_SPACE.sub("<span> </span>", html)
     # WeasyPrint only logs a lost picture or glyph, and prints on without it.
     log, logger = BufferingHandler(sys.maxsize), logging.getLogger("weasyprint")
     logger.addHandler(log)

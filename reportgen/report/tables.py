@@ -78,7 +78,7 @@ class DatasetTables:
             if any(values):
                 columns.append(Column(title, count))
                 rows = [[*row, value] for row, value in zip(rows, values, strict=True)]
-        return Table(columns, rows, shown=FEATURE_ROWS)
+        return Table(columns, rows, shown=FEATURE_ROWS if len(rows) > FEATURE_ROWS + 3 else len(rows))
 
     def example(self) -> Table:
         _, part = self._language.gettext, self._results.holdout

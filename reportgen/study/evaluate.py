@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -12,7 +13,7 @@ from sklearn.svm import SVC
 from reportgen.results.experiments import Fit, Metric
 from reportgen.study.prepare import Table, prepare
 from reportgen.study.problem import Problem
-from reportgen.study.splits import Rows, Split
+from reportgen.study.splits import Rows, Split, subset
 from reportgen.svm.kernels import Kernel, resolve_gamma
 from reportgen.svm.machine import Machine, train
 
@@ -74,6 +75,13 @@ class Trial:
         # A rare class can be absent from the training rows; solvers see codes without gaps.
         self.classes, self.codes = np.unique(problem.y[split.train], return_inverse=True)
 
+    @cached_property
+    def _scored_rows(self) -> Rows:
+        """Training rows of the classes that are tested, so that the two scores can be compared."""
+        tested = np.flatnonzero(np.isin(self.classes[self.codes], self.y_test))
+        rows = tested if len(tested) else np.arange(len(self.codes))
+        return subset(rows, self.codes, TRAINING_SCORE_ROWS, self.problem.settings.seed)
+
     def kernels(self) -> list[Kernel]:
         settings = self.problem.settings
         gamma = resolve_gamma(settings.gamma, self.X_train)
@@ -105,8 +113,8 @@ class Trial:
         fit = self.record(
             "smo", kernel, C, machine.predict(self.X_test), len(machine.support), machine.converged
         )
-        every = -(-len(self.codes) // TRAINING_SCORE_ROWS)
-        training = score(self.problem.metric, self.codes[::every], machine.predict(self.X_train[::every]))
+        seen = self._scored_rows
+        training = score(self.problem.metric, self.codes[seen], machine.predict(self.X_train[seen]))
         return Outcome(fit, seconds, float(training)), machine
 
     def svc(self, kernel: Kernel, C: float) -> tuple[Outcome, SVC]:

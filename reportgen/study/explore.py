@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.data.dataset import Feature
 from reportgen.results.exploration import Columns, Exploration, FeatureSummary
-from reportgen.study.prepare import Table, encoded_columns, prepare
+from reportgen.study.prepare import Table, encoded_columns, whole_table
 from reportgen.study.problem import Problem
 from reportgen.study.splits import Rows, subset
 
@@ -23,7 +23,7 @@ def separation(X: Table, y: Rows) -> Table:
 
 def explore(problem: Problem) -> Exploration:
     data = problem.data
-    X, _ = prepare(data.features, data.X, data.X[:0], standardise=False)
+    X = whole_table(data)
     columns, shares = encoded_columns(data.features), separation(X, data.y)
     ranked = np.argsort(-shares, kind="stable").tolist()
     # A categorical feature is shown by its most telling category.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import StandardScaler
 
-from reportgen.data.dataset import Feature
+from reportgen.data.dataset import Dataset, Feature
 
 Table = NDArray[np.float64]
 
@@ -39,6 +39,11 @@ def prepare(
     seen = [columns & columns[:n_train].any(axis=0) for columns in indicators]
     encoded = np.ascontiguousarray(np.hstack([numbers, *seen]), dtype=np.float64)
     return encoded[:n_train], encoded[n_train:]
+
+
+def whole_table(data: Dataset) -> Table:
+    """Filled and encoded from every row, in its own units. For description only, never for a model."""
+    return prepare(data.features, data.X, data.X[:0], standardise=False)[0]
 
 
 def _filler(column: Table, *, categorical: bool) -> float:

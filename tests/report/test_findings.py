@@ -100,6 +100,11 @@ def penalty(test, train):
     }
 
 
+def scored(by_svc):
+    ours = {f"kernels.scores.{at}.values": [0.75] * 50 for at in (0, 2, 4)}
+    return ours | {f"kernels.scores.{at}.score.mean": by_svc for at in (1, 3, 5)}
+
+
 def objectives(ours, textbook, kernel=0):
     values = (ours, textbook, 10.0)
     return {f"check.runs.{3 * kernel + at}.objective": value for at, value in enumerate(values)}
@@ -110,7 +115,7 @@ EARLY = [0.6, 0.7, *[0.8] * 8]
 CONFUSED = {"holdout.featured": "linear", "holdout.runs.0.confusion": [[5, 3], [1, 7]]}
 CASES = [
     ("No kernel was shown to beat the baseline", above_baseline(0, 0, 0), above_baseline(1, 0, 0)),
-    ("All but the sigmoid kernel did better", above_baseline(1, 1, 0), above_baseline(1, 1, 1)),
+    ("but not for the sigmoid kernel", above_baseline(1, 1, 0), above_baseline(1, 1, 1)),
     ("The linear kernel is shown to beat every other", ranked(True, True), ranked(False, True)),
     ("was shown to be the best", ranked(True, True), ranked(True, True) | above_baseline(0, 0, 0)),
     (
@@ -139,7 +144,7 @@ CASES = [
         CONFUSED | {"holdout.runs.0.confusion": [[8, 0], [0, 8]]},
     ),
     (
-        "The check failed. With the linear kernel our objective is 1.0% below",
+        "The check failed. With the linear kernel our objective is 1.00% below",
         objectives(9.9, 10),
         objectives(9.995, 10),
     ),
@@ -161,7 +166,7 @@ CASES = [
         {},
     ),
     ("In the search, 3 of the fits stopped", {"tuning.unfinished": 3}, {}),
-    ("the means of SVC and our SMO differ by at most", {"kernels.scores.1.score.mean": 0.5}, {}),
+    ("the means of SVC and our SMO differ by at most", scored(0.5), scored(0.75)),
     (
         "highest at C = 1/2 (90.0%) and ended at 70.0% while the training score climbed",
         penalty([0.6, 0.8, 0.9, 0.8, 0.8, 0.8, 0.7], RISING[:7]),
@@ -267,3 +272,12 @@ def test_scale_and_infinity_do_not_change_the_scores(study, blobs):
     gap.loc[4, "f2"], wild.loc[4, "f2"] = np.nan, np.inf
     first, second = (study(table, kernel="rbf").datasets[0].kernels.scores for table in (gap, wild))
     assert first[0].values == second[0].values
+
+
+def test_a_contrast_holds_for_rows_that_are_not_plotted(study, blobs):
+    frame = blobs((900, 900), features=1, apart=30)
+    frame.loc[0, "f0"] = 99
+    results = study(frame, kernel="linear")
+    assert (99,) not in results.datasets[0].exploration.pairs.values
+    (contrast,) = (f.easiest for f in results.findings if f.kind == "class_separation")
+    assert contrast["share"] == pytest.approx(899 / 900)

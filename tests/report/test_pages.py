@@ -126,3 +126,11 @@ def test_a_browser_prints_a_paged_report(browser, sonar):
     pdf = PdfReader(io.BytesIO(tab.pdf(prefer_css_page_size=True)))
     assert abs(len(pdf.pages) - len(PdfReader(sonar / "report.pdf").pages)) <= 2
     assert "Abstract" not in pdf.pages[0].extract_text()
+
+
+def test_a_line_that_ends_just_before_a_link_is_not_broken_early():
+    widths = np.arange(100, 200, 0.5)
+    run = "one two three four five <a href='#top'>six</a>"
+    html = "".join(f"<p id='top' style='width:{width}px;font-size:14px'>{run}</p>" for width in widths)
+    text = "\n".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(to_pdf(html))).pages)
+    assert text.count("one two") == len(widths)

@@ -165,11 +165,14 @@ def _straight(values: Table) -> bool:
 
 
 def _set_up(problem: Problem) -> tuple[Trial, int]:
-    """The trial, and the class pair that is shown: the one whose class means lie closest."""
+    """The trial, and the class pair that is shown: of the larger classes, the two that lie closest."""
     cap = problem.plan.check_rows
     trial = Trial(problem, problem.shrunk(problem.holdout, cap), "check" if cap else "holdout")
     means = [trial.X_train[trial.codes == code].mean(axis=0) for code in range(len(trial.classes))]
-    return trial, int(np.argmin([np.linalg.norm(means[a] - means[b]) for a, b in class_pairs(len(means))]))
+    counts = np.bincount(trial.codes)
+    small = counts < np.sort(counts)[-2] / 4
+    ranks = [(small[a] or small[b], np.linalg.norm(means[a] - means[b])) for a, b in class_pairs(len(means))]
+    return trial, ranks.index(min(ranks))
 
 
 def check_solvers(problem: Problem, own: OwnSolver | None) -> tuple[SolverCheck, list[Outcome]]:

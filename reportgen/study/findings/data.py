@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.results.exploration import Exploration
 from reportgen.study.findings.rule import Found, Values, found
-from reportgen.study.prepare import Table
+from reportgen.study.prepare import Table, encoded_columns, whole_table
 from reportgen.study.problem import Problem
 from reportgen.study.splits import FLATTERING_COPIES, Rows
 
@@ -77,13 +77,15 @@ def correlation(exploration: Exploration) -> Found:
         )
 
 
-def separation(exploration: Exploration) -> Found:
-    """The class pairs that one column of the pair plot tells apart best and worst."""
-    points, y = np.array(exploration.pairs.values), np.array(exploration.point_classes)
+def separation(problem: Problem, exploration: Exploration) -> Found:
+    """The class pairs that one column of the pair plot tells apart best and worst, over all rows."""
+    data, y = problem.data, problem.data.y
+    columns = [name for _, name in encoded_columns(data.features)]
+    points = whole_table(data)[:, [columns.index(name) for name in exploration.pairs.names]]
     by_class = [np.sort(points[y == label], axis=0).T for label in range(len(exploration.classes))]
     pairs: list[Values] = []
     for a, b in combinations(range(len(by_class)), 2):
-        shares = [_share_above(*columns) for columns in zip(by_class[a], by_class[b], strict=True)]
+        shares = [_share_above(*both) for both in zip(by_class[a], by_class[b], strict=True)]
         at = int(np.abs(np.array(shares) - 0.5).argmax())
         higher, lower = (a, b) if shares[at] >= 0.5 else (b, a)
         pairs.append(

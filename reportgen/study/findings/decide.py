@@ -14,7 +14,7 @@ def decide(problems: list[Problem], studied: list[DatasetResults]) -> Iterator[F
             data.table(problem),
             data.leak(problem),
             data.correlation(results.exploration),
-            data.separation(results.exploration),
+            data.separation(problem, results.exploration),
             data.radviz(results.exploration),
             models.confusion(results.holdout),
             models.ranking(results.kernels),

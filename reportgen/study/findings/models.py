@@ -42,7 +42,7 @@ def ranking(comparison: KernelComparison) -> Found:
     if not passed:
         yield found("no_better_than_chance")
     elif failed := [score.kernel for score in comparison.ranked if score.kernel not in passed]:
-        yield found("not_above_baseline", kernels=failed)
+        yield found("not_above_baseline", kernels=failed, passed=passed)
     if comparison.pairs:
         best, *tied = _contenders(comparison)
         beaten = [score.kernel for score in comparison.ranked[1:] if score.kernel not in tied]
