@@ -63,6 +63,18 @@ def _given(context: typer.Context) -> dict[str, Any]:
     return given
 
 
+def _refuse_early(options: dict[str, Any]) -> None:
+    """A wrong value is refused before the heavy imports."""
+    from reportgen.config import resolve
+    from reportgen.data.sources import is_builtin, locate
+
+    for source in resolve(
+        {key: value for key, value in options.items() if key != "config"}, None
+    ).run.dataset:
+        if not is_builtin(source):
+            locate(source)
+
+
 def _print_paths(paths: Iterable[Path]) -> None:
     for path in paths:
         print(path)
@@ -132,10 +144,7 @@ def build(
     """Run the study and write the report."""
     options = _given(context)
     with showing_log():
-        from reportgen.config import resolve
-
-        # A wrong value is refused before the heavy imports.
-        resolve({key: value for key, value in options.items() if key != "config"}, None)
+        _refuse_early(options)
         from reportgen import pipeline
 
         written = pipeline.build(**options)

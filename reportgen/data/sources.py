@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -51,9 +52,9 @@ def fingerprint(source: Source) -> str:
     return digest.hexdigest()
 
 
-def read_bytes(source: str | Path) -> bytes:
-    """The content of a file within the size limit."""
-    try:
+def locate(source: str | Path) -> Path:
+    """The file that a source names, if it is there and within the size limit."""
+    with _opening(source):
         path = Path(source).expanduser()
         if path.is_dir():
             raise InputError(f"{source} is a folder. Name the table file inside it.")
@@ -66,7 +67,18 @@ def read_bytes(source: str | Path) -> bytes:
                 f"{source}: the file is larger than the limit of {MAX_BYTES >> 20} MB. "
                 "Save fewer rows or columns; below that size, --sample N takes a sample."
             )
-        return path.read_bytes()
+    return path
+
+
+def read_bytes(source: str | Path) -> bytes:
+    with _opening(source):
+        return locate(source).read_bytes()
+
+
+@contextmanager
+def _opening(source: str | Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(

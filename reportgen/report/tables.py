@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 
 from reportgen.report.language import Language, capital
 from reportgen.report.numbers import count, fixed, p_value, points, significant
@@ -12,6 +13,7 @@ from reportgen.results.saved import DatasetResults, Overview, Results, builtin_n
 
 FEATURE_ROWS, WEIGHT_ROWS = 10, 8
 SIDE_BY_SIDE_CLASSES = 3
+LINE_LETTERS = 80
 
 _three = partial(fixed, decimals=3)
 
@@ -52,13 +54,20 @@ class DatasetTables:
         )
 
     def classes(self) -> Table:
+        """Set in several blocks side by side, since it is printed only when there are many classes."""
         _, part = self._language.gettext, self._results.exploration
+        columns = [Column(_("Class"), named=True), Column(_("Rows"), count)]
+        rows: list[list[Cell]] = [
+            [self._name(name), n] for name, n in zip(part.classes, part.class_counts, strict=True)
+        ]
+        blocks = min(5, max(1, LINE_LETTERS // (8 + max(map(len, part.classes)))))
+        height = ceil(len(rows) / blocks)
+        blocks = ceil(len(rows) / height)
+        padded = rows + [["", ""]] * (blocks * height - len(rows))
         return Table(
-            [Column(_("Class"), named=True), Column(_("Rows"), count), _score(_("Share (%)"))],
-            [
-                [self._name(name), n, 100 * n / part.rows]
-                for name, n in zip(part.classes, part.class_counts, strict=True)
-            ],
+            columns * blocks,
+            [[cell for row in padded[at::height] for cell in row] for at in range(height)],
+            exported=[[column.title for column in columns], *rows],
         )
 
     def features(self) -> Table:

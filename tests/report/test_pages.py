@@ -88,7 +88,7 @@ def test_chinese_pdf_embeds_only_our_fonts(study, page):
 @pytest.mark.parametrize("source", ["data:image/png;base64,AAAA", "file:///no/such/picture.png"])
 def test_a_lost_picture_fails_the_pdf(source):
     with pytest.raises(ReportError):
-        to_pdf(f'<img src="{source}">')
+        to_pdf(f'<html lang="en"><img alt="lost" src="{source}">')
 
 
 @pytest.fixture(scope="module")
@@ -132,5 +132,7 @@ def test_a_line_that_ends_just_before_a_link_is_not_broken_early():
     widths = np.arange(100, 200, 0.5)
     run = "one two three four five <a href='#top'>six</a>"
     html = "".join(f"<p id='top' style='width:{width}px;font-size:14px'>{run}</p>" for width in widths)
-    text = "\n".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(to_pdf(html))).pages)
+    text = "\n".join(
+        sheet.extract_text() for sheet in PdfReader(io.BytesIO(to_pdf("<html lang=en>" + html))).pages
+    )
     assert text.count("one two") == len(widths)

@@ -1,6 +1,6 @@
 """Sets the solvers side by side on the worked example. One function judges them all, in float64."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
@@ -13,6 +13,7 @@ from reportgen.study.own_solver import OwnSolver, multipliers, offset
 from reportgen.study.pairs import class_pairs, pair_coefficients, pair_rows
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
+from reportgen.study.splits import subset
 from reportgen.study.theory import worked_step
 from reportgen.svm.audit import audit
 from reportgen.svm.kernels import Kernel
@@ -21,6 +22,7 @@ from reportgen.svm.pairs import vote
 from reportgen.svm.textbook import solve_textbook
 
 STRAIGHT = 1e-6
+TEST_ROWS = 2_000
 
 
 @dataclass(frozen=True)
@@ -167,7 +169,10 @@ def _straight(values: Table) -> bool:
 def _set_up(problem: Problem) -> tuple[Trial, int]:
     """The trial, and the class pair that is shown: of the larger classes, the two that lie closest."""
     cap = problem.plan.check_rows
-    trial = Trial(problem, problem.shrunk(problem.holdout, cap), "check" if cap else "holdout")
+    split = problem.shrunk(problem.holdout, cap)
+    if cap:
+        split = replace(split, test=subset(split.test, problem.y, TEST_ROWS, problem.settings.seed))
+    trial = Trial(problem, split, "check" if cap else "holdout")
     means = [trial.X_train[trial.codes == code].mean(axis=0) for code in range(len(trial.classes))]
     counts = np.bincount(trial.codes)
     small = counts < np.sort(counts)[-2] / 4

@@ -11,10 +11,11 @@ from reportgen.study.pairs import class_pairs, pair_coefficients
 from reportgen.study.prepare import Table, encoded_columns
 from reportgen.study.problem import Problem
 from reportgen.svm.machine import Machine
-from reportgen.svm.pairs import class_scores, vote
+from reportgen.svm.pairs import class_scores
 
 HYPERPLANES = 3
 CURVE_POINTS = 200
+BATCH = 1_000
 
 
 def work_example(problem: Problem, featured: str) -> tuple[Holdout, list[Outcome]]:
@@ -39,12 +40,12 @@ def work_example(problem: Problem, featured: str) -> tuple[Holdout, list[Outcome
 
 
 def _examine(trial: Trial, kernel: str, machine: Machine) -> HoldoutRun:
-    n_classes, decisions = len(trial.problem.classes), machine.decide(trial.X_test)
+    n_classes = len(trial.problem.classes)
     confusion = np.zeros((n_classes, n_classes), dtype=np.intp)
-    np.add.at(confusion, (trial.y_test, trial.classes[vote(decisions, len(trial.classes))]), 1)
+    np.add.at(confusion, (trial.y_test, trial.classes[machine.predict(trial.X_test)]), 1)
     n_support = np.zeros(n_classes, dtype=np.intp)
     n_support[trial.classes] = machine.n_support
-    curves = _roc_curves(trial, decisions)
+    curves = _roc_curves(trial, machine)
     areas = {label: float(auc(*curve)) for label, curve in curves.items()}
     x, y = _one_curve([curves[1]] if n_classes == 2 and curves else list(curves.values()))
     return HoldoutRun(
@@ -69,10 +70,14 @@ def _examine(trial: Trial, kernel: str, machine: Machine) -> HoldoutRun:
     )
 
 
-def _roc_curves(trial: Trial, decisions: Table) -> dict[int, tuple[Table, Table]]:
+def _roc_curves(trial: Trial, machine: Machine) -> dict[int, tuple[Table, Table]]:
     """Each class against the rest, where the test rows hold both."""
     n_classes = len(trial.classes)
-    scores = np.hstack([-decisions, decisions]) if n_classes == 2 else class_scores(decisions, n_classes)
+    # In batches, since there is a decision value for every row and class pair.
+    batches = (machine.decide(trial.X_test[top : top + BATCH]) for top in range(0, len(trial.X_test), BATCH))
+    scores = np.vstack(
+        [np.hstack([-d, d]) if n_classes == 2 else class_scores(d, n_classes) for d in batches]
+    )
     return {
         int(label): roc_curve(trial.y_test == label, column)[:2]
         for label, column in zip(trial.classes, scores.T, strict=True)
