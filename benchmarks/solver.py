@@ -23,13 +23,13 @@ from timing import OURS, PREDICTED_ROWS, SOLVERS, SVC, Run, Stopwatch
 
 from reportgen import SMOClassifier
 from reportgen.svm.audit import audit_outputs
-from reportgen.svm.kernels import Kernel, resolve_gamma
+from reportgen.svm.kernels import KERNEL_NAMES, Kernel, resolve_gamma
 from reportgen.svm.panels import pack
 from reportgen.svm.sweep import sweep
 
 TABLES = "fit", "grid", "memory", "hard", "untuned"
-# No peer has the Laplacian kernel.
-KERNELS = "linear", "poly", "rbf", "sigmoid"
+# The peers take the Laplacian kernel as a whole matrix.
+MOST_LAPLACIAN_ROWS = 5000
 HARD_CASES = [
     ("noisy", "linear", 1000.0),
     ("unscaled", "linear", 1.0),
@@ -166,13 +166,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("folder", nargs="?", type=Path, help="CSV files, label last; default: generated data")
     parser.add_argument("--table", action="append", choices=TABLES, help="fit includes predict; repeats")
     parser.add_argument("--set", action="append", help="only this set; repeats")
-    parser.add_argument("--kernel", action="append", choices=KERNELS, help="repeats")
+    parser.add_argument("--kernel", action="append", choices=KERNEL_NAMES, help="repeats")
     parser.add_argument("--C", action="append", type=float, help="repeats; default: 1 and 32")
     parser.add_argument("--limit", type=float, default=10, help="seconds before a peer's fit is stopped")
     options = parser.parse_args(arguments)
     if options.folder and not any(options.folder.glob("*.csv*")):
         parser.error(f"no CSV files in {options.folder}")
-    tables, kernels, Cs = options.table or TABLES, options.kernel or KERNELS, options.C or (1.0, 32.0)
+    tables, kernels, Cs = options.table or TABLES, options.kernel or KERNEL_NAMES, options.C or (1.0, 32.0)
     real = sets.main_sets(options.folder)
     sources = real | sets.HARD | sets.UNTUNED
     if unknown := set(options.set or ()) - set(sources):
@@ -194,7 +194,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         else:
             title, cases = races[table]
             if chosen := [
-                case for case in cases if case[0] in (options.set or sources) and case[1] in kernels
+                (name, kernel, C)
+                for name, kernel, C in cases
+                if name in (options.set or sources) and kernel in kernels
+                if kernel != "laplacian" or len(sources[name]()[1]) <= MOST_LAPLACIAN_ROWS
             ]:
                 with closing(Stopwatch(options.limit)) as stopwatch:
                     right &= compare(title, chosen, sources, stopwatch)

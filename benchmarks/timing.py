@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import euclidean_distances
 
 OURS, SVC, INTELEX = "ours", "SVC", "intelex"
 _CLASSES = {
@@ -34,9 +35,34 @@ class Run:
     """The fitted attributes that describe the solution."""
 
 
+class _Precomputed:
+    """No peer has the Laplacian kernel, so it is given the matrix, whose time counts as its own."""
+
+    def __init__(self, peer: Any) -> None:
+        self._peer = peer.set_params(kernel="precomputed")
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._peer, name)
+
+    def _matrix(self, X: np.ndarray) -> np.ndarray:
+        K = euclidean_distances(X, self._X)
+        K *= -self._gamma
+        return np.exp(K, out=K)
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self._X, self._gamma = X, 1 / (X.shape[1] * X.var())
+        self._peer.fit(self._matrix(X), y)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self._peer.predict(self._matrix(X))
+
+
 def _fit(solver: str, settings: dict[str, Any], X: np.ndarray, y: np.ndarray) -> float:
     module, name = _CLASSES[solver]
-    model = _fitted[solver] = getattr(import_module(module), name)(**settings)
+    model = getattr(import_module(module), name)(**settings)
+    if solver != OURS and model.kernel == "laplacian":
+        model = _Precomputed(model)
+    _fitted[solver] = model
     start = perf_counter()
     model.fit(X, y)
     return perf_counter() - start

@@ -7,15 +7,16 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
+from joblib import cpu_count
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_array
-from sklearn.utils._openmp_helpers import _openmp_effective_n_threads
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from reportgen.svm.jit import Floats, Ints, native
 from reportgen.svm.kernels import KERNEL_NAMES, Kernel, resolve_gamma
@@ -23,6 +24,9 @@ from reportgen.svm.machine import class_scores, train
 from reportgen.svm.threads import Team
 
 _Rule = tuple[str, Callable[[Any], bool]]
+
+_CORES = cpu_count(only_physical_cores=True)
+_OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
 def _is_number(value: Any, least: float = -inf, kind: type = Real) -> bool:
@@ -59,8 +63,8 @@ def _dense(X: Any) -> Floats:
 
 
 def _team() -> Team:
-    # scikit-learn's own count, which follows OMP_NUM_THREADS, threadpoolctl and joblib's workers.
-    return Team(_openmp_effective_n_threads())
+    # The limit on scikit-learn's OpenMP follows OMP_NUM_THREADS, threadpoolctl and joblib's workers.
+    return Team(min([_CORES, *(library["num_threads"] for library in _OPENMP.info())]))
 
 
 class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

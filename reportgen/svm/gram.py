@@ -1,9 +1,11 @@
 """The kernel matrix of a problem too large to compute at once, with a bounded cache of its rows."""
 
+from functools import partial
+
 import numpy as np
 
 from reportgen.svm.jit import Floats, Ints, compiled
-from reportgen.svm.kernels import Kernel
+from reportgen.svm.kernels import Kernel, cost_of
 from reportgen.svm.lanes import LANES
 from reportgen.svm.newton import add_multiple
 from reportgen.svm.panels import pack
@@ -12,6 +14,11 @@ from reportgen.svm.threads import Team
 _CACHE_VALUES = 24_000_000
 # With fewer features, computing a kernel value costs little more than storing it.
 _COSTLY_FEATURES = 40
+# Picking a block out of cached rows reads them whole. Past this length for each multiply-add
+# of a kernel value, it is quicker to compute the block afresh.
+_LONGEST_GATHER = 30
+# Reading a cached value from memory, in multiply-adds.
+_READ_COST = 4
 
 
 class Gram:
@@ -37,7 +44,7 @@ class Gram:
 
     def block(self, rows: Ints) -> Floats:
         """K[rows][:, rows], perhaps with padding on the right."""
-        if not self.caching or self._capacity < len(self.X):
+        if not self.caching or len(self.X) > min(self._capacity, cost_of(_LONGEST_GATHER, self.X)):
             return self.kernel.square(self.X.take(rows, axis=0), self._team)
         slots, out = self._fetch(rows), np.empty((len(rows), len(rows)))
         _gather(self._values, slots, rows, out)
@@ -48,7 +55,8 @@ class Gram:
         if self.caching:
             slots = self._fetch(rows)
             kept = slots >= 0
-            _accumulate(self._values, slots[kept], weights[kept], totals)
+            add = partial(_accumulate, self._values, slots[kept], weights[kept], totals)
+            self._team.share(add, len(totals), _READ_COST * len(rows) * len(totals))
             rows, weights = rows[~kept], weights[~kept]
         if len(rows):
             self._rows_before_caching -= len(rows)
@@ -83,6 +91,6 @@ def _gather(values: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
 
 
 @compiled
-def _accumulate(values: Floats, rows: Ints, weights: Floats, totals: Floats) -> None:
+def _accumulate(values: Floats, rows: Ints, weights: Floats, totals: Floats, start: int, stop: int) -> None:
     for s in range(len(rows)):
-        add_multiple(totals, weights[s], values[rows[s]])
+        add_multiple(totals[start:stop], weights[s], values[rows[s], start:])

@@ -197,7 +197,7 @@ def _expand(
     for p in range(start, stop):
         measure_into(X, norms, panels[p : p + 1], values)
         _evaluate(flat_values, parameters)
-        panel_products(weights, values, out[:, p * LANES :])
+        panel_products(0, len(X), weights, values, out[:, p * LANES :])
 
 
 @compiled

@@ -26,15 +26,16 @@ _llvm: Any = cgutils
 
 
 class _Writer:
-    """Writes the instructions for one call on (rows, panel, out) or (rows, panel, out, norms)."""
+    """Writes the instructions for one call on (start, stop, rows, panel, out), perhaps with norms last."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
-        self.context, self.builder, self.kinds = context, builder, signature.args
+        self.context, self.builder, self.kinds = context, builder, signature.args[2:]
+        self.start, self.stop, *arrays = args
         self.arrays = [
             context.make_array(kind)(context, builder, arg)
-            for kind, arg in zip(self.kinds, args, strict=True)
+            for kind, arg in zip(self.kinds, arrays, strict=True)
         ]
-        self.n_rows, self.depth = _llvm.unpack_tuple(builder, self.arrays[_ROWS].shape)
+        self.n_rows, _ = _llvm.unpack_tuple(builder, self.arrays[_ROWS].shape)
 
     def item(self, array: int, *at: Any) -> Any:
         return _llvm.get_item_pointer(self.context, self.builder, self.kinds[array], self.arrays[array], at)
@@ -68,16 +69,26 @@ class _Writer:
             rows = [builder.add(top, _INDEX(offset)) for offset in range(_HEIGHT)]
             yield [builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows]
 
-    def sums(self, rows: list[Any], factors: Callable[..., Any] = lambda x, y: (x, y)) -> list[Any]:
-        """For each row, the sum over k of the product of factors(rows[row, k], panel[k])."""
+    def add(self, totals: list[Any], rows: list[Any], start: Any, factors: Callable[..., Any]) -> list[Any]:
+        """Add to each row's total the product of factors(rows[row, k], panel[k]), from k = start."""
         builder = self.builder
-        totals = [_llvm.alloca_once_value(builder, _VECTOR(None)) for _ in rows]
-        with _llvm.for_range(builder, self.depth) as loop:
+        with _llvm.for_range(builder, self.stop, start) as loop:
             lanes = self.load(_PANEL, loop.index)
             for row, total in zip(rows, totals, strict=True):
                 pair = factors(self.spread(_ROWS, row, loop.index), lanes)
                 builder.store(self.fma(*pair, builder.load(total)), total)
         return [builder.load(total) for total in totals]
+
+    def zeros(self) -> Any:
+        return _llvm.alloca_once_value(self.builder, _VECTOR(None))
+
+    def sums(self, rows: list[Any]) -> list[Any]:
+        """Dot products as far as feature `stop`. Those as far as `start` are already in out."""
+        totals = [self.zeros() for _ in rows]
+        with self.builder.if_then(self.builder.icmp_signed(">", self.start, _INDEX(0))):
+            for row, total in zip(rows, totals, strict=True):
+                self.builder.store(self.load(_OUT, row), total)
+        return self.add(totals, rows, self.start, lambda x, y: (x, y))
 
     def products(self) -> None:
         with self.blocks() as rows:
@@ -88,24 +99,27 @@ class _Writer:
         builder, flags = self.builder, ir.IntType(LANES)
         with self.blocks() as rows:
             for row, product in zip(rows, self.sums(rows), strict=True):
-                norms = builder.fadd(self.spread(_NORMS, row), self.load(_PANEL, self.depth))
+                norms = builder.fadd(self.spread(_NORMS, row), self.load(_PANEL, self.stop))
                 quick = self.fma(product, _VECTOR([-2.0] * LANES), norms)
                 self.store(row, quick)
                 poor = builder.fcmp_unordered("<=", quick, builder.fmul(norms, _VECTOR([_CANCELLED] * LANES)))
                 with builder.if_then(
                     builder.icmp_unsigned("!=", builder.bitcast(poor, flags), flags(0)), False
                 ):
-                    (direct,) = self.sums([row], lambda x, y: [builder.fsub(x, y)] * 2)
+                    (direct,) = self.add(
+                        [self.zeros()], [row], _INDEX(0), lambda x, y: [builder.fsub(x, y)] * 2
+                    )
                     self.store(row, builder.select(poor, direct, quick))
 
 
 @intrinsic
-def panel_products(_: Any, rows: Any, panel: Any, out: Any) -> Any:
-    """out[:, :LANES] = rows @ panel[:features]"""
-    return types.void(rows, panel, out), lambda *call: _Writer(*call).products()
+def panel_products(_: Any, start: Any, stop: Any, rows: Any, panel: Any, out: Any) -> Any:
+    """out[:, :LANES] = rows[:, :stop] @ panel[:stop], carrying on from a call that stopped at `start`."""
+    return types.void(types.intp, types.intp, rows, panel, out), lambda *call: _Writer(*call).products()
 
 
 @intrinsic
-def panel_distances(_: Any, rows: Any, panel: Any, out: Any, norms: Any) -> Any:
-    """Squared distances, from the rows' squared norms and the panel's, which are its last line."""
-    return types.void(rows, panel, out, norms), lambda *call: _Writer(*call).distances()
+def panel_distances(_: Any, start: Any, stop: Any, rows: Any, panel: Any, out: Any, norms: Any) -> Any:
+    """End the products as squared distances, by the rows' squared norms and the panel's last line."""
+    signature = types.void(types.intp, types.intp, rows, panel, out, norms)
+    return signature, lambda *call: _Writer(*call).distances()

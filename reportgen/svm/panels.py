@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from reportgen.svm.intrinsics import fma, keep_apart
+from reportgen.svm.intrinsics import fma, keep_apart, keep_small
 from reportgen.svm.jit import Floats, compiled, native
 from reportgen.svm.lanes import LANES, panel_distances, panel_products
 
-# Rows measured against each panel in turn: few enough to stay in the cache meanwhile.
-_STRIP = 64
+# Rows and features measured against each panel in turn: few enough to stay in the cache meanwhile.
+_STRIP, _DEPTH = 64, 256
 _NO_NORMS = np.empty(0)
 
 
@@ -54,10 +54,14 @@ def _pack(X: Floats, panels: Floats) -> None:
 @compiled
 def measure_into(X: Floats, norms: Floats, panels: Floats, out: Floats) -> None:
     keep_apart()
+    keep_small()
+    features = X.shape[1]
     for top in range(0, len(X), _STRIP):
         strip = X[top : top + _STRIP]
-        for p in range(len(panels)):
-            if len(norms):
-                panel_distances(strip, panels[p], out[top:, p * LANES :], norms[top:])
-            else:
-                panel_products(strip, panels[p], out[top:, p * LANES :])
+        for start in range(0, max(features, 1), _DEPTH):  # An empty sum must still write its zeros.
+            stop = start + _DEPTH if start + _DEPTH < features else features
+            for p in range(len(panels)):
+                if len(norms) and stop == features:
+                    panel_distances(start, stop, strip, panels[p], out[top:, p * LANES :], norms[top:])
+                else:
+                    panel_products(start, stop, strip, panels[p], out[top:, p * LANES :])

@@ -7,7 +7,7 @@ from itertools import pairwise
 from queue import Empty, SimpleQueue
 
 # In multiply-adds. A smaller share is over before another thread has woken up.
-SMALLEST_SHARE = 5_000_000
+SMALLEST_SHARE = 2_000_000
 
 
 class Team:

@@ -1,3 +1,5 @@
+from threading import Thread
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from sklearn.datasets import make_classification
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_limits
 
 from reportgen import SMOClassifier
 
@@ -121,3 +124,12 @@ def test_one_class_is_refused():
         SMOClassifier().fit(X, y * 0)
     with pytest.raises(ValueError, match="two classes"):
         SMOClassifier().fit(X, y, sample_weight=y)
+
+
+def test_threadpoolctl_keeps_a_large_fit_on_one_thread(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(1500, 50))
+    started, start = [], Thread.start
+    monkeypatch.setattr(Thread, "start", lambda thread: (started.append(thread), start(thread)))
+    with threadpool_limits(1):
+        SMOClassifier().fit(X, X[:, 0] > 0).predict(X)
+    assert not started

@@ -7,7 +7,7 @@ from reportgen.svm.panels import pack
 
 
 @pytest.mark.parametrize("name", KERNEL_NAMES)
-@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 16, 2), (67, 33, 7), (70, 5, 130)])
+@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 16, 2), (67, 33, 7), (70, 5, 256), (67, 19, 515)])
 def test_every_way_to_a_kernel_value_matches_its_definition(name, shape, reference):
     random = np.random.default_rng(0)
     n, m, features = shape
@@ -31,10 +31,12 @@ def test_exponential_is_accurate_from_zero_to_underflow():
 
 
 @pytest.mark.parametrize("name", ["rbf", "laplacian"])
-def test_distances_do_not_cancel_far_from_the_origin(name, reference):
-    X = np.random.default_rng(0).normal(size=(40, 3)) + np.array([1e9, 0, -1e6])
-    K = Kernel(name)(X, X)
-    assert pytest.approx(reference.matrix(Kernel(name), X, X), abs=1e-13) == K
+@pytest.mark.parametrize("copies", [1, 100])
+def test_distances_do_not_cancel_far_from_the_origin(name, copies, reference):
+    X = np.random.default_rng(0).normal(size=(40, 3 * copies)) + np.tile([1e9, 0, -1e6], copies)
+    kernel = Kernel(name, 1 / copies)
+    K = kernel(X, X)
+    assert pytest.approx(reference.matrix(kernel, X, X), abs=1e-13) == K
     assert np.all(np.diag(K) == 1)
 
 

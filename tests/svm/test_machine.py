@@ -31,7 +31,9 @@ def test_votes_and_scores_are_svcs_ties_included(classes):
     np.testing.assert_allclose(class_scores(decisions, classes), scores)
 
 
-@pytest.mark.parametrize(("rows", "features", "classes"), [(3000, 10, 2), (1500, 50, 3), (1000, 120, 8)])
+@pytest.mark.parametrize(
+    ("rows", "features", "classes"), [(3000, 10, 2), (2500, 110, 2), (1500, 50, 3), (1000, 120, 8)]
+)
 def test_threads_change_no_bit(rows, features, classes):
     X, y = make_classification(rows, features, n_informative=6, n_classes=classes, random_state=0)
     kernel = Kernel("rbf", 0.5 / features)
