@@ -28,6 +28,9 @@ def showing_log() -> Iterator[None]:
         logger.addHandler(handler)
         stack.callback(logger.removeHandler, handler)
         logger.setLevel(logging.DEBUG)
+        logger.propagate = False  # ziamath gives the root logger a handler, which would repeat every line
+        stack.callback(setattr, logger, "propagate", True)
+        stack.callback(logger.setLevel, logging.NOTSET)
         yield
 
 

@@ -20,6 +20,7 @@ QUICK = ("--quick", "--kernel", "linear", "--format", "html", "--jobs", "1")
         (["--gamma", "-1"], "scale, auto"),
         (["--C", "0"], "--C cannot be"),
         (["--C", "nan"], "--C cannot be"),
+        (["--kernel", "poly", "--gamma", "1e6", "--degree", "10"], "Lower --gamma"),
         (["--seed", "x"], "integer"),
         (["--test-size", "20"], "less than 1"),
         (["--solver", "mine.py"], "FILE.py:Class"),

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.svm import SVC
 
+from reportgen.errors import InputError
 from reportgen.results.experiments import Fit, Metric
 from reportgen.study.prepare import Table, prepare
 from reportgen.study.problem import Problem
@@ -18,7 +19,7 @@ from reportgen.svm.kernels import Kernel, resolve_gamma
 from reportgen.svm.machine import Machine, train
 
 SVC_KERNELS = ("linear", "poly", "rbf", "sigmoid")  # SVC takes any other as a precomputed matrix
-SVC_MAX_ITER = 10_000_000  # LIBSVM's own limit, which scikit-learn lifts
+SVC_MAX_ITER = 1_000_000  # without a limit, a huge C keeps SVC busy for hours
 TRAINING_SCORE_ROWS = 2_000
 
 
@@ -128,7 +129,14 @@ class Trial:
             max_iter=SVC_MAX_ITER,
             decision_function_shape="ovo",
             random_state=0,  # unused without probabilities, but None would draw from NumPy's global state
-        ).fit(self.svc_input(kernel, self.X_train), self.codes)
+        )
+        try:
+            model.fit(self.svc_input(kernel, self.X_train), self.codes)
+        except ValueError as error:  # the rows are finite and hold two classes, so this is overflow
+            raise InputError(
+                f"{self.problem.data.name}: the {kernel.name} kernel's values are too large for SVC. "
+                "Lower --gamma, --degree or --coef0."
+            ) from error
         seconds = perf_counter() - start
         codes = model.predict(self.svc_input(kernel, self.X_test))
         fit = self.record("svc", kernel, C, codes, len(model.support_), model.fit_status_ == 0)

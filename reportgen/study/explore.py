@@ -1,6 +1,7 @@
 """Describes the whole table. Features are ranked here for display only; no model sees the ranking."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.data.dataset import Feature
 from reportgen.results.exploration import Columns, Exploration, FeatureSummary
@@ -12,11 +13,16 @@ PLOTTED_ROWS = 600
 HEATMAP_FEATURES, RADVIZ_FEATURES, PAIR_FEATURES = 12, 8, 4
 
 
+def _varied(X: Table) -> NDArray[np.bool_]:
+    """The square of a narrower range would underflow."""
+    return np.asarray(np.ptp(X, axis=0) > 1e-150)
+
+
 def separation(X: Table, y: Rows) -> Table:
     """η²: the share of each column's variance that lies between the class means."""
     centred = X - X.mean(axis=0)
     between = sum(centred[y == c].sum(axis=0) ** 2 / np.count_nonzero(y == c) for c in np.unique(y))
-    total = np.where(np.ptp(X, axis=0) > 0, (centred**2).sum(axis=0), np.inf)
+    total = np.where(_varied(X), (centred**2).sum(axis=0), np.inf)
     shares: Table = (between / total).round(10)  # so that rounding does not reorder equal columns
     return shares
 
@@ -30,7 +36,7 @@ def explore(problem: Problem) -> Exploration:
     best: dict[int, int] = {}
     for column in ranked:
         best.setdefault(columns[column][0], column)
-    varied = np.ptp(X, axis=0) > 0
+    varied = _varied(X)
     telling = [column for column in best.values() if varied[column]] or ranked[:1]
     numeric = [column for column in telling if not data.features[columns[column][0]].categories]
     scattered = numeric if len(numeric) > 1 else telling
