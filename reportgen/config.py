@@ -89,7 +89,7 @@ def _read(config: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{config}: {error}. Put text, student IDs and Chinese keys in straight quotes ("..."), '
-            "and write paths with / in place of \\."
+            "use ordinary spaces and =, and write paths with / in place of \\."
         ) from None
     cover = values.get("cover")
     for key in cover if isinstance(cover, dict) else ():

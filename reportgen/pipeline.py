@@ -19,7 +19,7 @@ from reportgen.data.summary import notices
 from reportgen.errors import ReportError
 from reportgen.output import alerts, archive
 from reportgen.output.publish import publish, require_ours
-from reportgen.output.verdict import Verdict, find_data, judge
+from reportgen.output.verdict import Verdict, find_data, judge, named_as_saved
 from reportgen.report.artwork import Artwork
 from reportgen.report.cover import cover_fields, file_stem, safe_name
 from reportgen.report.document import DOCUMENT, Document, gather, read_document
@@ -54,7 +54,7 @@ def build(
     cache = Cache(enabled=spec.run.cache and not spec.files.solver)
     with _artwork(spec) as artwork:
         observer = _Observer(artwork)
-        stored = cache.get(content, lambda: storage.store(_study(spec, observer)))
+        stored = cache.get(content, lambda: storage.store(_study(_read(spec), spec, observer)))
         stored, results = _restored(stored, spec, folder)
         if not observer.used:
             _tell_reading(results.datasets)
@@ -89,7 +89,8 @@ def verify(
     stored = storage.read_stored(folder)
     saved = storage.restore(stored, folder)
     options = {"dataset": find_data(saved, folder, datasets), "solver": solver, "jobs": jobs}
-    fresh = _study(resolve(saved.settings.model_dump() | options, None), _Observer(None))
+    spec = resolve(saved.settings.model_dump() | options, None)
+    fresh = _study(named_as_saved(_read(spec), saved), spec, _Observer(None))
     return judge(storage.parse(stored.results, folder / RESULTS), fresh)
 
 
@@ -109,8 +110,11 @@ class _Observer:
 
 def _study_content(spec: Spec) -> str:
     """Everything but code that decides the results."""
+    prints = [sources.fingerprint(source) for source in spec.run.dataset]
     files = [Path(source).name for source in spec.run.dataset if isinstance(source, Location)]
-    return repr(([sources.fingerprint(source) for source in spec.run.dataset], files, spec.study))
+    # A DataFrame's column types decide how it is read, and its fingerprint is of the values alone.
+    types = [list(getattr(source, "dtypes", ())) for source in spec.run.dataset]
+    return repr((prints, files, types, spec.study))
 
 
 def _checked(document: Document, spec: Spec, folder: Path) -> Document:
@@ -132,13 +136,16 @@ def _artwork(spec: Spec) -> Iterator[Artwork]:
         yield Artwork(workshop, spec.presentation, spec.files.font)
 
 
-def _study(spec: Spec, observer: _Observer) -> Results:
-    observer.started("reading the data")
+def _read(spec: Spec) -> list[Dataset]:
+    log.debug("reading the data")
     from reportgen.data.load import load
 
     datasets = load(spec.run.dataset, spec.study)
     _tell_reading(datasets)
+    return datasets
 
+
+def _study(datasets: list[Dataset], spec: Spec, observer: _Observer) -> Results:
     from reportgen.study.run import run_study
     from reportgen.svm.jit import on_compile
 

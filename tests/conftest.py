@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import subprocess
 import sys
 import unicodedata
@@ -25,6 +26,12 @@ def private_cache(tmp_path_factory):
         patch.setenv("REPORTGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("SOURCE_DATE_EPOCH", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible():
+    """A background job ignores Ctrl-C, and its children would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -1,12 +1,12 @@
 """What `verify` needs and says: where the data are, and whether the numbers stand."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from glob import escape
 from pathlib import Path
 from typing import Any
 
-from reportgen.data.dataset import Origin
+from reportgen.data.dataset import Dataset, Origin
 from reportgen.data.sources import Source, fingerprint, is_builtin
 from reportgen.errors import InputError
 from reportgen.output.differences import differences, without_own_solver
@@ -56,6 +56,14 @@ def _find(origin: Origin, folder: Path, offered: list[Source]) -> Source:
     if not candidates:
         raise InputError(f"cannot find the data file {origin.source}. Give its path with --dataset.")
     return next((source for source in candidates if fingerprint(source) == origin.sha256), candidates[0])
+
+
+def named_as_saved(datasets: list[Dataset], results: Results) -> list[Dataset]:
+    """A renamed file is the same data."""
+    return [
+        replace(data, name=saved.name, origin=data.origin.model_copy(update={"source": saved.origin.source}))
+        for data, saved in zip(datasets, results.datasets, strict=True)
+    ]
 
 
 def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
