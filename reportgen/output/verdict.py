@@ -52,7 +52,7 @@ def _find(origin: Origin, folder: Path, offered: list[Source]) -> Source:
         [path for below in folders for path in sorted(place.glob(below + name)) if path.is_file()]
         for place, folders in searches
     )
-    candidates = offered or next(filter(None, nearby), None)
+    candidates = offered or next((found for found in nearby if found), [])
     if not candidates:
         raise InputError(f"cannot find the data file {origin.source}. Give its path with --dataset.")
     return next((source for source in candidates if fingerprint(source) == origin.sha256), candidates[0])
