@@ -31,7 +31,7 @@ def significant(value: float, digits: int = 3) -> str:
     mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
     if not -5 < int(exponent) < 7:
         return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
-    return fixed(value, max(0, digits - 1 - int(exponent)))
+    return count(value) if value >= 10_000 else fixed(value, max(0, digits - 1 - int(exponent)))
 
 
 def at_most(value: float) -> str:
