@@ -1,9 +1,10 @@
 """Fits and scores on one split."""
 
+import os
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from reportgen.svm.machine import Machine, train
 SVC_KERNELS = ("linear", "poly", "rbf", "sigmoid")  # SVC takes any other as a precomputed matrix
 SVC_MAX_ITER = 1_000_000  # without a limit, a huge C keeps SVC busy for hours
 TRAINING_SCORE_ROWS = 2_000
+# A fit runs on one thread, whose own time leaves out waiting for others. On Windows that clock is too coarse.
+clock = time.perf_counter if os.name == "nt" else time.thread_time
 
 
 def score(metric: Metric, truth: Rows, predicted: NDArray[Any]) -> Any:
@@ -108,9 +111,9 @@ class Trial:
         )
 
     def smo(self, kernel: Kernel, C: float, max_iter: int = -1) -> tuple[Outcome, Machine]:
-        start = perf_counter()
+        start = clock()
         machine = train(self.X_train, self.codes, kernel, C, max_iter=max_iter)
-        seconds = perf_counter() - start
+        seconds = clock() - start
         fit = self.record(
             "smo", kernel, C, machine.predict(self.X_test), len(machine.support), machine.converged
         )
@@ -119,7 +122,7 @@ class Trial:
         return Outcome(fit, seconds, float(training)), machine
 
     def svc(self, kernel: Kernel, C: float) -> tuple[Outcome, SVC]:
-        start = perf_counter()
+        start = clock()
         model = SVC(
             kernel=kernel.name if kernel.name in SVC_KERNELS else "precomputed",
             C=C,
@@ -137,7 +140,7 @@ class Trial:
                 f"{self.problem.data.name}: the {kernel.name} kernel's values are too large for SVC. "
                 "Lower --gamma, --degree or --coef0."
             ) from error
-        seconds = perf_counter() - start
+        seconds = clock() - start
         codes = model.predict(self.svc_input(kernel, self.X_test))
         fit = self.record("svc", kernel, C, codes, len(model.support_), model.fit_status_ == 0)
         return Outcome(fit, seconds), model

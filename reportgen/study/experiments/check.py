@@ -1,14 +1,13 @@
 """Sets the solvers side by side on the worked example. One function judges them all, in float64."""
 
 from dataclasses import dataclass, replace
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from reportgen.results.experiments import Fit, SolverCheck, SolverRun
 from reportgen.results.theory import WorkedStep
-from reportgen.study.evaluate import Outcome, Trial, baseline_correct
+from reportgen.study.evaluate import Outcome, Trial, baseline_correct, clock
 from reportgen.study.own_solver import OwnSolver, multipliers, offset
 from reportgen.study.pairs import class_pairs, pair_coefficients, pair_rows
 from reportgen.study.prepare import Table
@@ -46,9 +45,9 @@ class _Bench:
         self.trial, self.kernel, self.shown = trial, kernel, shown
         self.C, self.seed = trial.problem.settings.C, trial.problem.settings.seed
         self.pairs = [pair_rows(trial.codes, pair) for pair in class_pairs(len(trial.classes))]
-        start = perf_counter()
+        start = clock()
         self.K = kernel(trial.X_train, trial.X_train)
-        self.matrix_seconds = perf_counter() - start
+        self.matrix_seconds = clock() - start
 
     def matrix(self, pair: int) -> Table:
         rows = self.pairs[pair][0]
@@ -79,11 +78,11 @@ class _Bench:
         )
 
     def textbook(self) -> _Answer:
-        start = perf_counter()
+        start = clock()
         found = [
             solve_textbook(self.matrix(at), y, self.C, seed=self.seed) for at, (_, y) in enumerate(self.pairs)
         ]
-        seconds = perf_counter() - start + self.matrix_seconds
+        seconds = clock() - start + self.matrix_seconds
         K_test = self.kernel(self.trial.X_test, self.trial.X_train)
         return _Answer(
             np.column_stack(
@@ -102,9 +101,9 @@ class _Bench:
 
     def own(self, solver: OwnSolver) -> _Answer:
         X = self.trial.X_train
-        start = perf_counter()
+        start = clock()
         models = [solver.fit(X[rows], y, self.kernel, self.C, self.seed) for rows, y in self.pairs]
-        seconds = perf_counter() - start
+        seconds = clock() - start
         alphas = [multipliers(model, len(y)) for model, (_, y) in zip(models, self.pairs, strict=True)]
         known = [alpha for alpha in alphas if alpha is not None]
         # Only w·x + b gives, at the midpoint of any two rows, the mean of its values there.
