@@ -17,6 +17,8 @@ from reportgen.data.sampling import sample_rows
 from reportgen.errors import InputError
 from reportgen.spec import Reading
 
+DECIMALS = 6  # of generated points, whose last bits depend on the platform's sine
+
 
 def load_builtin(source: str, name: str, reading: Reading) -> tuple[Dataset, dict[int, str]]:
     """The dataset and the names of all its columns, dropped ones too."""
@@ -31,8 +33,7 @@ def load_builtin(source: str, name: str, reading: Reading) -> tuple[Dataset, dic
     origin = Origin(
         kind="builtin",
         source=source,
-        # Rounded, because the last bits of generated points depend on the platform's sine.
-        sha256=hashlib.sha256(np.column_stack([X, y]).round(8).astype("<f8").tobytes()).hexdigest(),
+        sha256=hashlib.sha256(np.column_stack([X, y]).astype("<f8").tobytes()).hexdigest(),
         target=None,
         target_rule="format",
         dropped_columns=tuple(
@@ -64,9 +65,9 @@ def _values(source: str) -> tuple[NDArray[np.float64], NDArray[np.intp], Sequenc
 
     if source == "moons":
         X, y = datasets.make_moons(300, noise=0.25, random_state=0)
-        return X, y, ("x1", "x2"), ("upper", "lower")
+        return X.round(DECIMALS), y, ("x1", "x2"), ("upper", "lower")
     if source == "circles":
         X, y = datasets.make_circles(300, noise=0.1, factor=0.5, random_state=0)
-        return X, y, ("x1", "x2"), ("outer", "inner")
+        return X.round(DECIMALS), y, ("x1", "x2"), ("outer", "inner")
     bunch = getattr(datasets, f"load_{source.replace('-', '_')}")()
     return bunch.data, bunch.target, bunch.feature_names, bunch.target_names

@@ -110,3 +110,9 @@ def test_format_1_still_opens(here, words):
     assert "Room B2" in text
     assert "The linear kernel scored 96.7%." in text
     assert resolve({}, fixture / "report.toml").study.kernel == ("linear", "rbf")
+
+
+def test_another_cpus_sine_is_not_a_difference(here, draft, spawn):
+    draft("circles", kernel=["linear", "sigmoid"])
+    check = spawn("verify", "out", GLIBC_TUNABLES="glibc.cpu.hwcaps=-AVX2,-FMA")
+    assert check.communicate()[0].startswith(b"The saved results match")

@@ -64,7 +64,8 @@ def _project(trial: Trial) -> float:
     from sklearn.decomposition import PCA
 
     pca = PCA(2, svd_solver="full").fit(trial.X_train)
-    trial.X_train, trial.X_test = pca.transform(trial.X_train), pca.transform(trial.X_test)
+    # The last bits depend on the CPU, and would send the solver down another path.
+    trial.X_train, trial.X_test = (pca.transform(X).round(6) for X in (trial.X_train, trial.X_test))
     return float(np.nan_to_num(pca.explained_variance_ratio_).sum())
 
 
