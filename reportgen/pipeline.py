@@ -112,9 +112,7 @@ def _study_content(spec: Spec) -> str:
     """Everything but code that decides the results."""
     prints = [sources.fingerprint(source) for source in spec.run.dataset]
     files = [Path(source).name for source in spec.run.dataset if isinstance(source, Location)]
-    # A DataFrame's column types decide how it is read, and its fingerprint is of the values alone.
-    types = [list(getattr(source, "dtypes", ())) for source in spec.run.dataset]
-    return repr((prints, files, types, spec.study))
+    return repr((prints, files, spec.study))
 
 
 def _checked(document: Document, spec: Spec, folder: Path) -> Document:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
 
+from reportgen.data.prose import ENCODINGS
 from reportgen.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _LONGEST_LINE = 2**21
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]+")
 _NOT_TEXT = (
@@ -46,7 +46,7 @@ class Text:
 def decode(data: bytes, encoding: str | None) -> Text:
     if encoding is None:
         # Tables are not prose, so no text is too odd, and valid UTF-8 needs no second opinion.
-        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
         match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise InputError(_NOT_TEXT)

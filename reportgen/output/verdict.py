@@ -10,7 +10,7 @@ from reportgen.data.dataset import Dataset, Origin
 from reportgen.data.sources import Source, fingerprint, is_builtin
 from reportgen.errors import InputError
 from reportgen.output.differences import differences, without_own_solver
-from reportgen.results.saved import Results, settings_digest
+from reportgen.results.saved import Results, builtin_name, settings_digest
 
 MOST_LISTED = 25
 
@@ -38,8 +38,7 @@ def find_data(results: Results, folder: Path, given: Sequence[Source]) -> list[S
     """Results keep a file's name and digest but not its path, so it is looked for nearby."""
     offered = [source for source in given if not is_builtin(source)]
     return [
-        dataset.origin.source if dataset.origin.kind == "builtin" else _find(dataset.origin, folder, offered)
-        for dataset in results.datasets
+        builtin_name(dataset.origin) or _find(dataset.origin, folder, offered) for dataset in results.datasets
     ]
 
 

@@ -84,8 +84,11 @@ class Composer:
 
     def end(self, section: str) -> Markup:
         self.replacing = False
+        notes = self.notes(section)
+        if not notes:
+            return Markup()
         values = quotable(self.results, self.language, self.dataset or self.results.datasets[0])
-        return Markup().join(to_html(note, values, self._artwork.formula) for note in self.notes(section))
+        return Markup().join(to_html(note, values, self._artwork.formula) for note in notes)
 
     def has_figure(self, name: str) -> bool:
         return (self.dataset.name if self.dataset else None, name) in self._drawings

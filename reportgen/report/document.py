@@ -16,6 +16,7 @@ from reportgen.results.storage import damaged, parse
 from reportgen.spec import Presentation, Record, Spec
 
 DOCUMENT = "document.json"
+SUFFIXES = (".j2", ".css")  # of template files
 log = logging.getLogger(__name__)
 
 
@@ -56,7 +57,7 @@ def read_document(folder: Path) -> Document | None:
 
 
 def _own_templates(folder: Path) -> tuple[str, ...]:
-    found = (path for path in folder.rglob("*") if path.suffix in (".j2", ".css"))
+    found = (path for path in folder.rglob("*") if path.suffix in SUFFIXES)
     return tuple(sorted(path.relative_to(folder).as_posix() for path in found))
 
 

@@ -1,7 +1,7 @@
 """A table as it is printed, with the exact numbers behind it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
 from reportgen.report.spreadsheet import Cell
@@ -24,7 +24,7 @@ class Table:
     footer: Sequence[Sequence[Cell]] = ()  # under a rule of its own, such as a baseline
     shown: int | None = None  # how many rows are printed; the CSV has them all
     blocks: bool = False  # the first column names blocks of rows, and is printed once for each
-    exported: Sequence[Sequence[Cell]] = field(default=())  # the CSV, where it is not the table itself
+    exported: Sequence[Sequence[Cell]] = ()  # the CSV, where it is not the table itself
 
     @property
     def groups(self) -> list[tuple[str, int]]:

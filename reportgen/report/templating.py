@@ -9,11 +9,10 @@ from jinja2.bccache import Bucket
 
 from reportgen.errors import InputError, ReportError, unknown
 from reportgen.report.composer import Composer
-from reportgen.report.document import Document
+from reportgen.report.document import SUFFIXES, Document
 from reportgen.report.filters import FILTERS, with_composer
 from reportgen.report.workshop import Job
 
-SUFFIXES = (".j2", ".css")
 _OURS = jinja2.PackageLoader("reportgen_templates", "")
 
 

@@ -1,6 +1,8 @@
 """One dataset's classification task: its labels, its plan and its splits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +32,7 @@ class Problem:
     holdout: Split
     splits: tuple[Split, ...]
 
-    @property
+    @cached_property
     def metric(self) -> Metric:
         counts = np.bincount(self.y)
         return "balanced_accuracy" if counts.max() >= IMBALANCE * counts.min() else "accuracy"
@@ -91,19 +93,19 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
 
 def pose_all(datasets: list[Dataset], settings: Study) -> list[Problem]:
     """A class or feature named in the settings applies to each dataset that has it; one must."""
-    positives = _locate(datasets, "find_class", settings.positive) if settings.positive else {}
-    features = [_locate(datasets, "find_feature", name) for name in settings.plot_feature]
+    positives = _locate(datasets, Dataset.find_class, settings.positive) if settings.positive else {}
+    features = [_locate(datasets, Dataset.find_feature, name) for name in settings.plot_feature]
     return [
         pose(data, settings, positives.get(at), tuple(dict.fromkeys(f[at] for f in features if at in f)))
         for at, data in enumerate(datasets)
     ]
 
 
-def _locate(datasets: list[Dataset], finder: str, name: str) -> dict[int, int]:
+def _locate(datasets: list[Dataset], find: Callable[[Dataset, str], int], name: str) -> dict[int, int]:
     found, failures = {}, []
     for at, data in enumerate(datasets):
         try:
-            found[at] = getattr(data, finder)(name)
+            found[at] = find(data, name)
         except InputError as failure:
             failures.append(str(failure))
     if not found:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen.report.figures.layout import (
-    capital,
     label_all,
     shared_row,
 )
@@ -17,6 +16,7 @@ from reportgen.report.figures.scale import Floats, linear, logarithmic
 from reportgen.report.figures.style import (
     Pen,
 )
+from reportgen.report.language import capital
 from reportgen.results.experiments import (
     SolverCheck,
 )

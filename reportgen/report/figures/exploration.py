@@ -20,7 +20,7 @@ from reportgen.report.figures.layout import (
 )
 from reportgen.report.figures.model import Figure, Numbers
 from reportgen.report.figures.panel import Panel
-from reportgen.report.figures.scale import Floats, Scale, fixed, linear
+from reportgen.report.figures.scale import Floats, Scale, linear
 from reportgen.report.figures.style import (
     GREY,
     GRID,
@@ -30,6 +30,7 @@ from reportgen.report.figures.style import (
     Pen,
     class_pen,
 )
+from reportgen.report.numbers import fixed
 from reportgen.results.exploration import Columns, Exploration
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from reportgen.report.figures.heatmap import Shading, grid_panel, paint, rectangle
 from reportgen.report.figures.layout import (
     USABLE_WIDTH,
-    capital,
     label_all,
     name_columns,
     name_rows,
@@ -26,6 +25,7 @@ from reportgen.report.figures.style import (
     NORMAL,
     kernel_pen,
 )
+from reportgen.report.language import capital
 from reportgen.results.experiments import (
     Holdout,
     HoldoutRun,

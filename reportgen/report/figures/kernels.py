@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen.report.figures.layout import (
-    capital,
     score_label,
 )
 from reportgen.report.figures.model import Figure, Numbers
@@ -22,6 +21,7 @@ from reportgen.report.figures.style import (
     kernel_pen,
     tint,
 )
+from reportgen.report.language import capital
 from reportgen.results.experiments import (
     KernelComparison,
 )

@@ -12,15 +12,12 @@ import numpy as np
 from reportgen.report.figures.panel import TICK_ROOM, Panel
 from reportgen.report.figures.scale import Floats, Scale
 from reportgen.report.figures.style import KEY_PITCH, NORMAL, SMALL, TEXT_WIDTH, Pen, class_pen
+from reportgen.report.language import capital
 
 if TYPE_CHECKING:
     from reportgen.report.figures.sheet import Sheet
 
 USABLE_WIDTH = TEXT_WIDTH - 14  # the last tick's label may stand out on the right
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def score_label(sheet: Sheet, metric: str) -> str:

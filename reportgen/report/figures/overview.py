@@ -13,7 +13,7 @@ from reportgen.report.figures.layout import (
     score_label,
 )
 from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import Scale, fixed, percent
+from reportgen.report.figures.scale import Scale, percent
 from reportgen.report.figures.style import (
     SMALL,
     WHITE,
@@ -21,6 +21,7 @@ from reportgen.report.figures.style import (
     kernel_pen,
     tint,
 )
+from reportgen.report.numbers import fixed
 from reportgen.results.saved import Overview
 
 if TYPE_CHECKING:

@@ -10,7 +10,6 @@ import numpy as np
 from reportgen.report.figures.layout import (
     USABLE_WIDTH,
     axis_room,
-    capital,
     class_entries,
     label_all,
     legend_where_it_fits,
@@ -25,6 +24,7 @@ from reportgen.report.figures.style import (
     class_pen,
     tint,
 )
+from reportgen.report.language import capital
 from reportgen.results.experiments import (
     Region,
     Regions,

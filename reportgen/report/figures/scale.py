@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from reportgen.report.numbers import fixed
+
 Floats = NDArray[np.float64]
 BREAK = 0.115  # how far along an axis its break is drawn
 
@@ -36,10 +38,6 @@ def number(value: float, digits: int = 6) -> str:
     """A short label with a true minus sign."""
     text = f"{value:z.{digits}g}"
     return _scientific(float(text)) if "e" in text else text.replace("-", "−")
-
-
-def fixed(value: float, decimals: int) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def _scientific(value: float) -> str:

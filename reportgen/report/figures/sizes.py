@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen.report.figures.layout import (
-    capital,
     label_all,
     legend_where_it_fits,
     row_of_panels,
@@ -29,6 +28,7 @@ from reportgen.report.figures.style import (
     kernel_pen,
     tint,
 )
+from reportgen.report.language import capital
 from reportgen.results.experiments import (
     Sizes,
     Spread,

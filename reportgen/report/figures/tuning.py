@@ -11,7 +11,6 @@ import numpy as np
 from reportgen.report.figures.heatmap import BAR_ROOM, Shading, colour_bar, grid_panel, paint, rectangle
 from reportgen.report.figures.layout import (
     USABLE_WIDTH,
-    capital,
     label_all,
     name_columns,
     name_rows,
@@ -25,6 +24,7 @@ from reportgen.report.figures.style import (
     WHITE,
     Pen,
 )
+from reportgen.report.language import capital
 from reportgen.results.experiments import (
     Search,
     Tuning,
