@@ -20,6 +20,7 @@ SOURCES = [Path(str(files(package))) for package in ("reportgen", "reportgen_tem
 LIBRARIES = (
     *("numba", "numpy", "pandas", "scikit-learn", "scipy", "python-calamine", "charset-normalizer"),
     *("matplotlib", "seaborn", "ziamath", "latex2mathml", "jinja2", "pydantic"),
+    *("contourpy", "liac-arff", "uharfbuzz"),
 )
 
 
