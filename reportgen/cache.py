@@ -9,18 +9,31 @@ from hashlib import sha256
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from joblib import Memory
 from platformdirs import user_cache_path
 
 Value = TypeVar("Value")
 SIZE_LIMIT = 200 * 2**20
-SOURCES = [Path(str(files(package))) for package in ("reportgen", "reportgen_templates")]
-LIBRARIES = (
-    *("numba", "numpy", "pandas", "scikit-learn", "scipy", "python-calamine", "charset-normalizer"),
-    *("matplotlib", "seaborn", "ziamath", "latex2mathml", "jinja2", "pydantic"),
-    *("contourpy", "liac-arff", "uharfbuzz"),
+CODE, TEMPLATES = (Path(str(files(package))) for package in ("reportgen", "reportgen_templates"))
+
+
+class Makers(NamedTuple):
+    """The files and libraries on which one kind of work depends."""
+
+    sources: tuple[Path, ...]
+    libraries: tuple[str, ...]
+
+
+_SHARED = ("numpy", "pandas", "scipy", "pydantic")
+STUDY = Makers(
+    tuple(CODE / name for name in ("__init__.py", "spec.py", "data", "svm", "study", "results")),
+    (*_SHARED, "numba", "scikit-learn", "python-calamine", "charset-normalizer", "liac-arff"),
+)
+FIGURES = Makers(
+    (CODE / "spec.py", CODE / "results", CODE / "report", TEMPLATES / "locale", TEMPLATES / "fonts"),
+    (*_SHARED, "matplotlib", "seaborn", "contourpy", "uharfbuzz", "jinja2", "typst"),
 )
 
 
@@ -29,19 +42,19 @@ def _entry(key: str, make: Callable[[], Any]) -> Any:
 
 
 @cache
-def _code_digest() -> bytes:
-    digest = sha256(repr([version(name) for name in LIBRARIES]).encode())
-    for path in sorted(path for folder in SOURCES for path in folder.rglob("*")):
-        if path.suffix in (".py", ".j2", ".css", ".csv", ".po", ".otf", ".ttf"):
+def _code_digest(makers: Makers) -> bytes:
+    digest = sha256(repr([version(name) for name in makers.libraries]).encode())
+    for path in sorted(path for source in makers.sources for path in (source, *source.rglob("*"))):
+        if path.suffix in (".py", ".csv", ".po", ".otf", ".ttf"):
             digest.update(path.read_bytes())
     return digest.digest()
 
 
 class Cache:
-    """A key joins the content to all our source and the library versions, so a hit is never stale."""
+    """A key joins the content to the source and libraries that make it, so a hit is never stale."""
 
-    def __init__(self, *, enabled: bool) -> None:
-        self._memory = Memory(None)
+    def __init__(self, makers: Makers, *, enabled: bool) -> None:
+        self._makers, self._memory = makers, Memory(None)
         if enabled:
             folder = os.environ.get("REPORTGEN_CACHE") or user_cache_path("reportgen", appauthor=False)
             with suppress(OSError):  # a read-only home only costs time
@@ -53,7 +66,7 @@ class Cache:
         self._entry.warn = lambda _message: None  # it would log a damaged entry with a traceback
 
     def _key(self, content: str) -> str:
-        return sha256(_code_digest() + content.encode(errors="surrogatepass")).hexdigest()
+        return sha256(_code_digest(self._makers) + content.encode(errors="surrogatepass")).hexdigest()
 
     def has(self, content: str) -> bool:
         return bool(self._memory.location and self._entry.check_call_in_cache(self._key(content), None))

@@ -17,7 +17,7 @@ from reportgen.errors import ReportError
 from reportgen.terminal import showing_log
 
 app = typer.Typer(
-    help="Runs a support-vector-machine study and typesets it as an HTML and a PDF lab report.",
+    help="Runs a support-vector-machine study and typesets it as an HTML, PDF or Word lab report.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -38,7 +38,11 @@ Texts = list[str] | None
 Switch = bool | None
 Saved = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `build` wrote.")]
 Config = Annotated[Path | None, _option("FILE", "Settings. Default: ./report.toml if it exists.")]
-Format = Annotated[Texts, _option("html|pdf", "Repeats. Default: both.")]
+Format = Annotated[Texts, _option("html|pdf|docx", "Repeats. Default: html and pdf.")]
+PdfEngine = Annotated[Text, _option("typst|weasyprint", "Default: typst, unless --templates holds CSS.")]
+WordTemplate = Annotated[
+    Text, _option("FILE.docx", "The styles, margins, header and footer of the Word file.")
+]
 Lang = Annotated[Text, _option("en|zh", "The report's language. Default: en.")]
 Target = Annotated[Text, _option("COLUMN", "The label: a header name, or a position counted from 1.")]
 Drop = Annotated[Texts, _option("COLUMN", "A column to leave out. Repeats.")]
@@ -103,6 +107,8 @@ def build(
     out: Annotated[Text, _option("DIR", "Default: output/<datasets joined by ->.")] = None,
     config: Config = None,
     format: Format = None,
+    pdf_engine: PdfEngine = None,
+    word_template: WordTemplate = None,
     lang: Lang = None,
     seed: Seed = None,
     kernel: Annotated[
@@ -158,6 +164,8 @@ def render(
     out: Annotated[Text, _option("DIR", "Default: the same folder.")] = None,
     config: Config = None,
     format: Format = None,
+    pdf_engine: PdfEngine = None,
+    word_template: WordTemplate = None,
     lang: Lang = None,
     author: CoverField = None,
     student_id: CoverField = None,

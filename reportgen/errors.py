@@ -15,10 +15,21 @@ class ReportError(Exception):
         self.written = written  # what was written all the same
 
 
+class NoPangoError(ReportError):
+    """WeasyPrint cannot print. The other files are written all the same."""
+
+
 class InputError(ReportError):
     """The user's input or options are wrong. The message says where, why and what to do."""
 
     exit_status = 2
+
+
+class NoteError(InputError):
+    """A fault at a place in a note."""
+
+    def __init__(self, place: str, cause: object) -> None:
+        super().__init__(f"{place}: {cause}")
 
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> str:

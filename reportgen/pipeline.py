@@ -10,24 +10,25 @@ from typing import Any
 
 from joblib import cpu_count
 
-from reportgen.cache import Cache
+from reportgen.cache import FIGURES, STUDY, Cache
 from reportgen.config import require_presentation_only, resolve
 from reportgen.data import sources
 from reportgen.data.dataset import Dataset
 from reportgen.data.sources import Source
 from reportgen.data.summary import notices
-from reportgen.errors import ReportError
+from reportgen.errors import NoPangoError, ReportError
 from reportgen.output import alerts, archive
 from reportgen.output.publish import publish, require_ours
 from reportgen.output.verdict import Verdict, find_data, judge, named_as_saved
-from reportgen.report.artwork import Artwork
-from reportgen.report.cover import cover_fields, file_stem, safe_name
+from reportgen.report.content.cover import cover_fields, file_stem, safe_name
+from reportgen.report.content.page import compose
+from reportgen.report.content.templating import compiling, require_known_templates
 from reportgen.report.document import DOCUMENT, Document, gather, read_document
+from reportgen.report.figures.gallery import Gallery
 from reportgen.report.fonts import require_glyphs
-from reportgen.report.html import compose
-from reportgen.report.pdf import NoPangoError, load_weasyprint, to_pdf
-from reportgen.report.templating import COMPILE_TEMPLATES, require_known_templates
-from reportgen.report.workshop import Workshop
+from reportgen.report.jobs import JobQueue
+from reportgen.report.notes.note import require_note_glyphs
+from reportgen.report.writers import has_css, pdf_engine, writer
 from reportgen.results import storage
 from reportgen.results.saved import DatasetResults, Results
 from reportgen.results.storage import RESULTS, TIMINGS, Stored
@@ -51,14 +52,18 @@ def build(
     archive.require_packable(spec)
     document = _checked(gather(spec, names), spec, folder)
     # A student's solver can read anything, so no key could vouch for its results.
-    cache = Cache(enabled=spec.run.cache and not spec.files.solver)
-    with _artwork(spec) as artwork:
-        observer = _Observer(artwork)
+    cache = Cache(STUDY, enabled=spec.run.cache and not spec.files.solver)
+    if document.notes and not cache.has(content):  # otherwise their faults show at once anyway
+        from reportgen.report.notes.check import check_notes
+
+        check_notes(document, spec, names)
+    with _queue(spec) as queue:
+        observer = _Observer(Gallery(queue, spec.presentation, spec.files.font))
         stored = cache.get(content, lambda: storage.store(_study(_read(spec), spec, observer)))
         stored, results = _restored(stored, spec, folder)
         if not observer.used:
             _tell_reading(results.datasets)
-        written = _write(stored, results, document, spec, artwork, folder)
+        written = _write(stored, results, document, spec, queue, folder)
     alerts.require_agreement(results, written)
     return written
 
@@ -73,8 +78,8 @@ def render(
     spec = resolve(options | {"zip": False}, config, saved.presentation if saved else None)
     stored, results = _restored(stored, spec, folder)
     document = _checked(gather(spec, [dataset.name for dataset in results.datasets], saved), spec, target)
-    with _artwork(spec) as artwork:
-        return _write(stored, results, document, spec, artwork, target)
+    with _queue(spec) as queue:
+        return _write(stored, results, document, spec, queue, target)
 
 
 def verify(
@@ -96,7 +101,7 @@ def verify(
 
 @dataclass
 class _Observer:
-    artwork: Artwork | None
+    gallery: Gallery | None
     used: bool = False
 
     def started(self, activity: str) -> None:
@@ -104,8 +109,8 @@ class _Observer:
         log.debug(activity)
 
     def finished(self, part: Record, builtin: str | None) -> None:
-        if self.artwork:
-            self.artwork.start(part, builtin)
+        if self.gallery:
+            self.gallery.start(part, builtin)
 
 
 def _study_content(spec: Spec) -> str:
@@ -120,18 +125,29 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
     fields = cover_fields(document)
     require_glyphs("".join([*fields, *fields.values()]), spec.files.font)
     require_known_templates(document, spec.files.templates)
+    require_note_glyphs(document.shown_notes.values(), spec.files.font)
+    if spec.files.word_template:
+        from reportgen.report.writers.word.styles import open_template
+
+        open_template(spec.files.word_template)
+        if "docx" not in spec.presentation.format:
+            log.warning("%s is not used without --format docx.", spec.files.word_template)
+    if "pdf" in spec.presentation.format and has_css(document, spec.files.templates):
+        reads = pdf_engine(document, spec.files.templates) == "weasyprint"
+        log.info(
+            "WeasyPrint prints the PDF, with your CSS." if reads else "Your CSS applies to the HTML alone."
+        )
     kinds = (*spec.presentation.format, *(["zip"] if spec.run.zip else []))
     require_ours(folder, [*(f"{file_stem(document)}.{kind}" for kind in kinds), RESULTS, TIMINGS, DOCUMENT])
     return document
 
 
 @contextmanager
-def _artwork(spec: Spec) -> Iterator[Artwork]:
-    """Starts at once on all that needs no results."""
-    warm_up = load_weasyprint if "pdf" in spec.presentation.format else None
-    with Workshop(Cache(enabled=spec.run.cache), spec.run.jobs or cpu_count(), warm_up) as workshop:
-        workshop.start(COMPILE_TEMPLATES)
-        yield Artwork(workshop, spec.presentation, spec.files.font)
+def _queue(spec: Spec) -> Iterator[JobQueue]:
+    """Starts at once on what needs no results."""
+    with JobQueue(Cache(FIGURES, enabled=spec.run.cache), spec.run.jobs or cpu_count()) as queue:
+        queue.start(compiling())
+        yield queue
 
 
 def _read(spec: Spec) -> list[Dataset]:
@@ -167,20 +183,20 @@ def _restored(stored: Stored, spec: Spec, folder: Path) -> tuple[Stored, Results
 
 
 def _write(
-    stored: Stored, results: Results, document: Document, spec: Spec, artwork: Artwork, folder: Path
+    stored: Stored, results: Results, document: Document, spec: Spec, queue: JobQueue, folder: Path
 ) -> list[Path]:
     for line in alerts.warnings_of(results):
         log.warning(line)
     log.debug("typesetting")
-    page, stem = compose(results, document, artwork, spec.files), file_stem(document)
+    drawings = Gallery(queue, spec.presentation, spec.files.font).collect(results)
+    page, stem = compose(results, document, drawings, spec.files, queue.get(compiling())), file_stem(document)
     files, no_pango = {}, None
-    if "pdf" in spec.presentation.format:
-        try:
-            files[f"{stem}.pdf"] = artwork.workshop.delegate(partial(to_pdf, page.html))
-        except NoPangoError as error:
-            no_pango = str(error)
-    if "html" in spec.presentation.format or no_pango:
-        files[f"{stem}.html"] = page.html.encode()
+    try:
+        for kind in sorted(spec.presentation.format, key="pdf".__eq__):
+            files[f"{stem}.{kind}"] = writer(kind, page)(page)
+    except NoPangoError as error:
+        files[f"{stem}.html"], no_pango = writer("html", page)(page), str(error)
+    files = dict(reversed(files.items()))
     files |= {RESULTS: stored.results, TIMINGS: stored.timings}
     files |= {DOCUMENT: document.model_dump_json(indent=1).encode() + b"\n", **page.files}
     if spec.run.zip:

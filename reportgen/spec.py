@@ -11,6 +11,7 @@ from reportgen.errors import InputError, unknown
 BUILTIN_DATASETS = ("iris", "sonar", "wine", "breast-cancer", "digits", "moons", "circles")
 KERNELS = ("linear", "poly", "rbf", "sigmoid", "laplacian")
 LANGUAGES = ("en", "zh")
+FORMATS = ("html", "pdf", "docx")
 DATASET_SECTIONS = ("data", "example", "solvers", "kernels", "tuning", "penalty", "regions", "size")
 TEXT_SECTIONS = (
     *("abstract", "aim", "theory", "method"),
@@ -64,7 +65,7 @@ def _gamma(given: Any) -> float | str:
 Several = BeforeValidator(_as_list)
 Distinct = AfterValidator(lambda values: tuple(dict.fromkeys(values)))
 KernelName = Annotated[str, _one_of("kernel", KERNELS)]
-Format = Annotated[str, _one_of("format", ("html", "pdf"))]
+Format = Annotated[str, _one_of("format", FORMATS)]
 Section = Annotated[str, _one_of("section", SECTIONS)]
 
 
@@ -112,6 +113,7 @@ class Presentation(Settings):
 
     lang: Annotated[str, _one_of("language", LANGUAGES)] = "en"
     format: Annotated[tuple[Format, ...], Several, Distinct] = Field(default=("html", "pdf"), min_length=1)
+    pdf_engine: Annotated[str, _one_of("PDF engine", ("typst", "weasyprint"))] | None = None
     paper: Annotated[str, _one_of("paper size", ("A4", "Letter"))] = "A4"
     title: str | None = None
     author: str | None = None
@@ -129,6 +131,7 @@ class Files(Settings):
 
     notes: Path | None = None
     templates: Path | None = None
+    word_template: Path | None = None
     logo: Path | None = None
     font: Path | None = None
     solver: str | None = None  # FILE.py:Class

@@ -42,7 +42,7 @@ def make(
     wanted.flags = hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE
     wanted.layout_feature_tag_set.clear()
     wanted.layout_feature_tag_set.update({int.from_bytes(tag.encode()) for tag in features.split()})
-    wanted.drop_table_tag_set.update({int.from_bytes(tag) for tag in (b"MATH", b"vhea", b"vmtx", b"VORG")})
+    wanted.drop_table_tag_set.update({int.from_bytes(tag) for tag in (b"vhea", b"vmtx", b"VORG")})
     wanted.name_id_set.update({13, 14})  # the licence
     font = TTFont(BytesIO(wanted.subset(face).blob.data), recalcTimestamp=False, recalcBBoxes=False)
 
@@ -72,7 +72,7 @@ def main(share: Path) -> None:
     for style in ("Regular", "Italic", "Bold", "Bold Italic"):
         source = share / f"{STIX}Text-{style.replace(' ', '')}.otf"
         serif = make(source, "Serif", style, "kern liga ccmp mark mkmk smcp c2sc")
-    make(share / f"{STIX}Math-Regular.otf", "Symbols", "Regular", "")
+    make(share / f"{STIX}Math-Regular.otf", "Symbols", "Regular", "ssty dtls flac")
     make(share / f"{MONO}.ttf", "Mono", "Regular", "ccmp mark mkmk")
     make(share / f"{MONO}-Bold.ttf", "Mono", "Bold", "ccmp mark mkmk")
     gbk = encodable("gbk")  # GB2312 lacks characters of people's names, such as 喆 and 镕

@@ -14,6 +14,8 @@ import pytest
 from reportgen import build
 from reportgen.cli import run
 from reportgen.data.load import load
+from reportgen.errors import NoPangoError
+from reportgen.report.writers.weasyprint import load_weasyprint
 from reportgen.spec import Study
 from reportgen.study.run import run_study
 
@@ -112,7 +114,7 @@ def words():
 
     def text_of(page):
         html = page if isinstance(page, str) else (page / "report.html").read_text(encoding="utf-8")
-        html = re.sub(r"(?s)<style.*?</style>|<title>.*?</title>", "", html)
+        html = re.sub(r"(?s)<style.*?</style>|<title>.*?</title>|<annotation.*?</annotation>", "", html)
         text = unescape(re.sub(r"<[^>]*>", "", re.sub(r"</(td|th|p|h\d)>", " ", html)))
         return " ".join(unicodedata.normalize("NFKC", text).split())
 
@@ -129,7 +131,18 @@ def contents():
 
 @pytest.fixture(scope="session")
 def sonar(tmp_path_factory):
-    """The folder of a default build."""
+    """The folder of a default study, in every format."""
     folder = tmp_path_factory.mktemp("sonar")
-    build("sonar", folder)
+    build("sonar", folder, format=["html", "pdf", "docx"])
     return folder
+
+
+@pytest.fixture(scope="session")
+def weasyprint():
+    """The second PDF engine, which needs the Pango library."""
+    try:
+        return load_weasyprint()
+    except NoPangoError:
+        if os.environ.get("REPORTGEN_REQUIRE_PANGO"):
+            raise
+        pytest.skip("Pango is not installed")

@@ -34,6 +34,7 @@ def test_two_uncached_builds_give_the_same_bytes(here, spawn, blobs, contents):
             "rbf",
             "--lang",
             "zh",
+            *("--format", "html", "--format", "pdf", "--format", "docx"),
             "--zip",
             "--no-timings",
             "--no-cache",
@@ -96,13 +97,15 @@ def test_the_cache_misses_on_data_and_settings_but_not_on_the_cover(trains, blob
 
 
 def test_the_cache_misses_when_the_solver_changes(trains, here, monkeypatch):
-    copy = shutil.copytree(cache.SOURCES[0], here / "source")
-    monkeypatch.setattr(cache, "SOURCES", [copy, cache.SOURCES[1]])
+    copy = shutil.copytree(cache.CODE, here / "source")
+    sources = tuple(copy / source.name for source in cache.STUDY.sources)
+    monkeypatch.setattr(pipeline, "STUDY", cache.STUDY._replace(sources=sources))
     monkeypatch.setattr(cache, "_code_digest", cache._code_digest.__wrapped__)
-    assert not trains()
-    with (copy / "svm/smo.py").open("a") as source:
-        source.write("# changed\n")
-    assert trains()
+    trains()
+    for file, reruns in (("report/tree.py", False), ("svm/smo.py", True)):
+        with (copy / file).open("a") as source:
+            source.write("# changed\n")
+        assert trains() == reruns
 
 
 def test_a_damaged_entry_is_made_again(trains, here, caplog):

@@ -1,7 +1,5 @@
 """The submission archive: the report, and all that is needed to build it again."""
 
-import io
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,9 +9,10 @@ import tomli_w
 from reportgen.data.sources import is_builtin, read_bytes
 from reportgen.errors import InputError
 from reportgen.output.publish import LEDGER, ledger_of
+from reportgen.report.content.language import Language
 from reportgen.report.document import Document
-from reportgen.report.language import Language
-from reportgen.report.notes import picture_file
+from reportgen.report.notes.note import picture_file
+from reportgen.report.zipping import repeatable_zip
 from reportgen.spec import Spec, solver_parts
 
 
@@ -27,20 +26,14 @@ def pack(spec: Spec, document: Document, written: Mapping[str, bytes]) -> bytes:
     outputs = {
         name: content
         for name, content in written.items()
-        if name.endswith((".pdf", ".json", "/fits.csv")) or (name.endswith(".html") and not has_pdf)
+        if name.endswith((".pdf", ".docx", ".json", "/fits.csv")) or (name.endswith(".html") and not has_pdf)
     }
     inputs, paths = _inputs(spec, document)
     settings = spec.study.model_dump(exclude_none=True) | document.presentation.model_dump(exclude_none=True)
     entries = inputs | outputs | {LEDGER: ledger_of(outputs)}
     entries["report.toml"] = tomli_w.dumps(paths | settings).encode()
     entries["README.txt"] = _read_me(document, paths.get("solver")).encode("utf-8-sig")
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in sorted(entries.items()):
-            entry = zipfile.ZipInfo(name)  # with a fixed date and system, so that a rebuild is identical
-            entry.create_system, entry.external_attr = 3, 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    return repeatable_zip(dict(sorted(entries.items())))
 
 
 def _inputs(spec: Spec, document: Document) -> tuple[dict[str, bytes], dict[str, Any]]:
@@ -60,11 +53,12 @@ def _inputs(spec: Spec, document: Document) -> tuple[dict[str, bytes], dict[str,
             path.read_bytes(),
             f"solver/{path.name}:{class_name}",
         )
-    for key, file in (("logo", files.logo), ("font", files.font)):
+    for key, file in (("logo", files.logo), ("font", files.font), ("word_template", files.word_template)):
         if file:
             entries[key + file.suffix], paths[key] = file.read_bytes(), key + file.suffix
-    note_files = [
-        name for note in document.notes.values() for name in (note.file, *map(picture_file, note.pictures))
+    note_files = [note.file for note in document.notes.values()]
+    note_files += [
+        picture_file(link) for n in document.notes.values() if not n.from_word for link in n.pictures
     ]
     for key, folder, names in (
         ("notes", files.notes, note_files),

@@ -18,7 +18,7 @@ from reportgen.results.storage import RESULTS
 LEDGER = "reportgen-files.json"  # each file that a build wrote, with the digests that it may have
 STAGING = ".reportgen-staging"
 # People annotate or replace these, so they are ours only while unchanged.
-HANDED_IN = (".pdf", ".html", ".zip")
+HANDED_IN = (".pdf", ".html", ".docx", ".zip")
 _INSIDE = re.compile(r"((figures|tables)/)?[^/\\:]+")
 Ledger = dict[str, list[str]]
 
@@ -74,8 +74,8 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
 def _steps(files: Mapping[str, bytes], earlier: Ledger) -> list[tuple[str, bytes]]:
     """A ledger of both builds goes first, so that after a kill the next build knows every file as ours."""
     both = earlier | {name: [*earlier.get(name, []), digest(content)] for name, content in files.items()}
-    # The PDF leads, since it is the file that a viewer may have locked.
-    names = sorted(files.keys() - {RESULTS}, key=lambda name: (not name.endswith(".pdf"), name))
+    # The PDF and the Word file lead, since they are the ones that a viewer may have locked.
+    names = sorted(files.keys() - {RESULTS}, key=lambda name: (not name.endswith((".pdf", ".docx")), name))
     middle = [(name, files[name]) for name in names]
     return [(LEDGER, _encode(both)), *middle, (LEDGER, ledger_of(files)), (RESULTS, files[RESULTS])]
 

@@ -10,13 +10,15 @@ from typing import Literal
 from pydantic import ValidationError
 
 from reportgen.errors import InputError
-from reportgen.report.notes import Note, read_notes
+from reportgen.report.formulas.tex import Definitions, definitions
+from reportgen.report.notes.folder import read_notes
+from reportgen.report.notes.note import Note
 from reportgen.report.pictures import picture_uri
 from reportgen.results.storage import damaged, parse
 from reportgen.spec import Presentation, Record, Spec
 
 DOCUMENT = "document.json"
-SUFFIXES = (".j2", ".css")  # of template files
+SUFFIXES = (".j2", ".css", ".typ", ".xml")  # of template files
 log = logging.getLogger(__name__)
 
 
@@ -29,6 +31,17 @@ class Document(Record):
     notes: dict[str, Note] = {}
     logo: str | None = None
     own_templates: tuple[str, ...] = ()  # names only: templates are code, and run only when asked for
+    word_template: str | None = None  # its name, likewise
+
+    @property
+    def shown_notes(self) -> dict[str, Note]:
+        sections = self.presentation.sections
+        return {key: note for key, note in self.notes.items() if sections.get(key.partition(".")[0], True)}
+
+    @property
+    def definitions(self) -> Definitions:
+        """As in Jupyter, a command that one note defines is known in all."""
+        return definitions("\n".join(note.text for note in self.notes.values()))
 
 
 def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -> Document:
@@ -39,12 +52,15 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
         log.info("Using the notes saved with the results. To read edited ones, give --notes.")
     if saved and saved.own_templates and not files.templates:
         log.warning("the last report used templates of its own. To use them again, give --templates.")
+    if saved and saved.word_template and not files.word_template and "docx" in spec.presentation.format:
+        log.warning("the last report used %s. To use it again, give --word-template.", saved.word_template)
     return Document(
         presentation=spec.presentation,
         day=saved.day if saved else _today(),
         notes=read_notes(files.notes, datasets) if files.notes else saved.notes if saved else {},
         logo=picture_uri(files.logo) if files.logo else saved.logo if saved else None,
         own_templates=_own_templates(files.templates) if files.templates else (),
+        word_template=files.word_template.name if files.word_template else None,
     )
 
 

@@ -1,9 +1,10 @@
-"""The bundled fonts: which characters they have, and subsets of them for one document."""
+"""The bundled fonts: which characters they have, how wide those are, and subsets for one document."""
 
 import unicodedata
 from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,28 +13,44 @@ import uharfbuzz as hb
 from reportgen.errors import InputError
 
 FOLDER = Path(str(files("reportgen_templates") / "fonts"))
-SERIF, SYMBOLS, SONG, HEI = (
-    FOLDER / f"{name}.otf" for name in ("Serif-Regular", "Symbols-Regular", "Song-Regular", "Hei-Bold")
+SERIF, ITALIC, SYMBOLS, SONG, HEI = (
+    FOLDER / f"{name}.otf"
+    for name in ("Serif-Regular", "Serif-Italic", "Symbols-Regular", "Song-Regular", "Hei-Bold")
 )
 MONO, MONO_BOLD = FOLDER / "Mono-Regular.ttf", FOLDER / "Mono-Bold.ttf"
 # What a stylesheet adds by itself: counters, bullets, leaders, hyphens.
 ALWAYS = {*map(chr, range(0x20, 0x7F)), *"\xa0‐–—•◦▪·…"}
+# What a browser adds to MathML: the root sign, and italic Latin and Greek letters.
+IN_FORMULAS = {*map(chr, (*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C))), *"ℎ√"}
 # Shared with Latin text, but a full em wide in Chinese.
 CHINESE_PUNCTUATION = set("“”‘’—…")
 MOST_NAMED = 10
 
 
-def figure_fonts(extra: Path | None) -> list[Path]:
-    """The regular fonts, in the order in which a character is looked for."""
+def regular_fonts(extra: Path | None) -> list[Path]:
+    """In the order in which a character is looked for."""
     return [SERIF, SYMBOLS, SONG, *([extra] if extra else [])]
 
 
+def family(path: Path) -> str:
+    """The user's font is named by its content, since Matplotlib remembers a name for good."""
+    own = path.parent != FOLDER
+    return f"Reportgen {'Own' + _digest(_face(path)) if own else path.stem.partition('-')[0]}"
+
+
+def width(text: str) -> float:
+    """In ems of the regular fonts."""
+    return sum(map(_advance, text))
+
+
+def missing_glyphs(text: str, extra: Path | None) -> list[str]:
+    return sorted(filter(_needs_glyph, set(text).difference(*map(_characters, regular_fonts(extra)))))
+
+
 def require_glyphs(text: str, extra: Path | None) -> None:
-    missing = set(text).difference(*map(_characters, figure_fonts(extra)))
-    visible = sorted(filter(_needs_glyph, missing))
-    if visible:
-        named = ", ".join(f"'{c}' (U+{ord(c):04X})" for c in visible[:MOST_NAMED])
-        more = f" and {len(visible) - MOST_NAMED} more" if len(visible) > MOST_NAMED else ""
+    if missing := missing_glyphs(text, extra):
+        named = ", ".join(f"'{c}' (U+{ord(c):04X})" for c in missing[:MOST_NAMED])
+        more = f" and {len(missing) - MOST_NAMED} more" if len(missing) > MOST_NAMED else ""
         fonts = f"neither the bundled fonts nor {extra} have" if extra else "the bundled fonts do not have"
         raise InputError(
             f"{fonts} {named}{more}. Change the text, or set `font` in report.toml "
@@ -54,35 +71,43 @@ def font_faces(text: str, extra: Path | None) -> str:
     # WeasyPrint takes them for one font and prints the wrong glyphs.
     code = used & _characters(MONO) & _characters(MONO_BOLD)
     faces = [
-        ("Serif", SERIF, used),
-        *(("Serif", FOLDER / f"Serif-{style}.otf", used) for style in ("Italic", "Bold", "BoldItalic")),
-        ("Symbols", SYMBOLS, used),  # formulas take their digits and signs from it too
-        ("Chinese", SONG, chinese),
-        ("Chinese", HEI, chinese),
-        ("Punctuation", SONG, written & CHINESE_PUNCTUATION),
-        ("Mono", MONO, code),
-        ("Mono", MONO_BOLD, code),
+        *((family(SERIF), path, used) for path in sorted(FOLDER.glob("Serif-*"), key=str)),
+        (family(SYMBOLS), SYMBOLS, used | IN_FORMULAS),
+        *((family(SONG), path, chinese) for path in (SONG, HEI)),
+        ("Reportgen Punctuation", SONG, written & CHINESE_PUNCTUATION),
+        *((family(MONO), path, code) for path in (MONO, MONO_BOLD)),
     ]
     if extra:
-        faces.append(("Extra", extra, chinese - _characters(SONG)))
-    rules = [font_rule(family, path, wanted) for family, path, wanted in faces if wanted & _characters(path)]
-    serif = ["Serif", "Symbols", "Chinese", "Extra"]
-    latin, han = _stack(serif, "serif"), _stack(["Punctuation", *serif], "serif")
-    mono = _stack(["Mono", *serif], "monospace")
+        faces.append((family(extra), extra, chinese - _characters(SONG)))
+    rules = [_rule(name, path, wanted) for name, path, wanted in faces if wanted & _characters(path)]
+    serif = list(map(family, regular_fonts(extra)))
+    latin, han = _stack(serif, "serif"), _stack(["Reportgen Punctuation", *serif], "serif")
+    mono = _stack([family(MONO), *serif], "monospace")
     return "\n".join(
         [
             *rules,
             f":root, [lang] {{ --serif: {latin}; --heading: {latin}; --mono: {mono} }}",
             f":root:lang(zh), [lang]:lang(zh) {{ --serif: {han}; --heading: {han} }}",
+            f"math {{ font-family: {_stack([family(SYMBOLS), *serif], 'math')} }}",
         ]
     )
 
 
+def figure_faces(text: str, extra: Path | None, *, italic: bool) -> str:
+    """CSS that embeds each character of a figure from the first font that has it."""
+    rules, left = [_rule(family(ITALIC), ITALIC, set(text))] if italic else [], set(text)
+    for path in regular_fonts(extra):
+        if found := left & _characters(path):
+            rules.append(_rule(family(path), path, found))
+            left -= found
+    return "\n".join(rules)
+
+
 def _stack(families: Iterable[str], generic: str) -> str:
-    return "".join(f'"Report {family}", ' for family in families) + generic
+    return "".join(f'"{name}", ' for name in families) + generic
 
 
-def font_rule(family: str, path: Path, characters: set[str]) -> str:
+def _rule(name: str, path: Path, characters: set[str]) -> str:
     wanted = hb.SubsetInput()
     # Pango sets a space in the font of the text around it.
     wanted.unicode_set.update(set(map(ord, characters | {" ", "\xa0"})))
@@ -94,7 +119,7 @@ def font_rule(family: str, path: Path, characters: set[str]) -> str:
     data = b64encode(wanted.subset(_face(path)).blob.data).decode()
     style = path.stem if path.parent == FOLDER else ""
     return (
-        f'@font-face {{ font-family: "Report {family}"; font-weight: {700 if "Bold" in style else 400}; '
+        f'@font-face {{ font-family: "{name}"; font-weight: {700 if "Bold" in style else 400}; '
         f"font-style: {'italic' if 'Italic' in style else 'normal'}; "
         f'src: url("data:font/otf;base64,{data}") }}'
     )
@@ -107,19 +132,41 @@ def _needs_glyph(character: str) -> bool:
     )
 
 
-@cache
 def _face(path: Path) -> hb.Face:
     try:
-        face = hb.Face(hb.Blob(path.read_bytes()))
+        return _read_face(path, path.stat().st_mtime_ns)
     except OSError as error:
         raise InputError(
             f"cannot read the font {path}: {error.strerror}. Check the `font` setting."
         ) from error
+
+
+@cache
+def _read_face(path: Path, _changed: int) -> hb.Face:
+    face = hb.Face(hb.Blob(path.read_bytes()))
     if not face.unicodes or not {"glyf", "CFF ", "CFF2"} & set(face.table_tags):
         raise InputError(f"{path} is not an outline font. Set `font` to a .ttf, .otf or .ttc file.")
     return face
 
 
 @cache
+def _digest(face: hb.Face) -> str:
+    return sha256(face.blob.data).hexdigest()[:12]
+
+
 def _characters(path: Path) -> frozenset[str]:
-    return frozenset(map(chr, _face(path).unicodes))
+    return _characters_of(_face(path))
+
+
+@cache
+def _characters_of(face: hb.Face) -> frozenset[str]:
+    return frozenset(map(chr, face.unicodes))
+
+
+@cache
+def _advance(character: str) -> float:
+    for path in regular_fonts(None):
+        font = hb.Font(_face(path))
+        if glyph := font.get_nominal_glyph(ord(character)):
+            return float(font.get_glyph_h_advance(glyph) / font.face.upem)
+    return 1.0 if _needs_glyph(character) else 0.0

@@ -43,10 +43,12 @@ def test_a_file_that_is_not_ours_is_refused(here, contents, name):
     assert contents(here) == {name: b"mine"}
 
 
-def test_an_annotated_pdf_is_no_longer_ours(here, before):
-    Path("report.pdf").write_bytes(b"old, with the teacher's marks")
+@pytest.mark.parametrize("name", ["report.pdf", "report.docx"])
+def test_an_edited_report_is_no_longer_ours(here, name):
+    publish(here, OLD | {name: b"old"})
+    Path(name).write_bytes(b"old, with the teacher's marks")
     with pytest.raises(InputError, match="has changed"):
-        publish(here, NEW)
+        publish(here, NEW | {name: b"new"})
 
 
 @posix
@@ -151,13 +153,16 @@ def test_an_unwritable_home_a_chinese_path_and_a_narrow_console(here, spawn, blo
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides Pango from the Linux loader")
-def test_without_pango_the_html_is_written(here, spawn):
+def test_without_pango_typst_prints_and_weasyprint_leaves_the_html(here, spawn):
     for name in ("libpango-1.0.so.0", "libpango-1.0.so"):
         Path(name).write_text("not a library")
-    build = spawn("build", *QUICK, "--format", "pdf", LD_LIBRARY_PATH=str(here))
+    default = spawn("build", *QUICK, "--out", "default", LD_LIBRARY_PATH=str(here))
+    assert (default.communicate()[1], default.returncode) == (b"", 0)
+    assert Path("default/report.pdf").exists()
+    build = spawn("build", *QUICK, "--format", "pdf", "--pdf-engine", "weasyprint", LD_LIBRARY_PATH=str(here))
     paths, errors = build.communicate()
     assert build.returncode == 1
     assert b"apt install libpango" in errors
-    assert b"Ctrl+P" in errors
+    assert b"--pdf-engine typst" in errors
     assert paths.startswith(b"output/iris/report.html\n")
     assert not Path("output/iris/report.pdf").exists()

@@ -1,27 +1,25 @@
-import base64
 import pickle
 import re
 import shutil
 import subprocess
 import sys
 from functools import cache
-from io import BytesIO
 from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pytest
 import uharfbuzz as hb
-from fontTools.ttLib import TTFont
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
 from reportgen.errors import InputError
-from reportgen.report.figures.catalogue import Look, draw, orders
-from reportgen.report.figures.lettering import Lettering
-from reportgen.report.figures.scale import linear, percent_over
-from reportgen.report.figures.sheet import blank_sheet
-from reportgen.report.fonts import figure_fonts
+from reportgen.report.figures import regions as region_figures
+from reportgen.report.figures.catalogue import content_of, draw, figures_of
+from reportgen.report.figures.common import plain_ticks
+from reportgen.report.figures.style import new_figure, styled, to_svg
+from reportgen.report.figures.words import Words, shorten, widest
+from reportgen.report.fonts import regular_fonts
 from reportgen.results import experiments as saved
 from reportgen.results.exploration import Exploration
 from reportgen.results.saved import Overview
@@ -183,6 +181,7 @@ PARTS = {
     "two features": exploration(["a", "b"], awkward(2)),
     "long names": exploration(awkward(3), awkward(12), unit=1e9),
     "26 classes, six columns": exploration(awkward(26), awkward(7), plotted=6, unit=1e-7),
+    "five columns": exploration(["a", "b"], list("abcde"), plotted=5),
     "100 classes": exploration(awkward(100), ["a", "b", "c"]),
     "one small matrix": holdout(["a", "b"], ["rbf"]),
     "four classes, five digits": holdout(awkward(4), KERNELS, 54321),
@@ -207,23 +206,18 @@ PARTS = {
 }
 
 
-def drawn(part, name, **look):
-    return next(draw(order) for order in orders(part, Look("en", **look)) if order.name == name)
+def drawn(part, name, lang="en", **words):
+    return draw(name, part, Words(lang, **words))
 
 
 def texts(svg):
     return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
-def embedded(svg):
-    fonts = [TTFont(BytesIO(base64.b64decode(data))) for data in re.findall(r'base64,([^"]+)', svg)]
-    return {code for font in fonts for code in font.getBestCmap()}
-
-
 @cache
 def glyph(char):
     """Advance, lowest and highest ink in ems. HarfBuzz measures here, where the figures use FreeType."""
-    fonts = (hb.Font(hb.Face(hb.Blob.from_file_path(path))) for path in figure_fonts(None))
+    fonts = (hb.Font(hb.Face(hb.Blob.from_file_path(path))) for path in regular_fonts(None))
     font = next(font for font in fonts if font.get_nominal_glyph(ord(char)))
     index = font.get_nominal_glyph(ord(char))
     ink = font.get_glyph_extents(index)
@@ -233,49 +227,72 @@ def glyph(char):
     )
 
 
+def outline(label):
+    """Where a line of text leaves ink."""
+    style, moves = label.get("style"), label.get("transform", "")
+    size = float(re.search(r"([\d.]+)px", style)[1])
+    advance, low, high = size * np.transpose([glyph(char) for char in label.text])
+    left = -advance.sum() * (0.5 if "anchor: middle" in style else 1 if "anchor: end" in style else 0)
+    ink = Bbox([(left, -high.max()), (left + advance.sum(), -low.min())]).corners()[[0, 1, 3, 2, 0]]
+    shift, turn = re.search(r"translate\((\S+) (\S+)\)", moves), re.search(r"rotate\(([-\d.]+)", moves)
+    place = map(float, shift.groups() if shift else (label.get("x"), label.get("y")))
+    return Path(Affine2D().rotate_deg(float(turn[1]) if turn else 0).translate(*place).transform(ink))
+
+
 def faults(svg):
     """What is illegible, judged from the SVG alone."""
     root = ElementTree.fromstring(svg)
     page = Bbox.from_bounds(*map(float, root.get("viewBox").split()))
-    found = ["too large"] if page.width > 450 or page.height > 600 else []
-    group, placed = root.findall(f"{SVG}g")[-1], []
-    for label in group:
-        x, y, size = (float(label.get(key) or group.get(key)) for key in ("x", "y", "font-size"))
-        advance, low, high = size * np.transpose([glyph(char) for char in label.text])
-        ink = Bbox([(x, y - high.max()), (x + advance.sum(), y - low.min())])
-        angle = float(re.findall(r"[-\d.]+", label.get("transform", "0"))[0])
-        outline = Path(Affine2D().rotate_deg_around(x, y, angle).transform(ink.corners()[[0, 1, 3, 2, 0]]))
-        if size < 7:
-            found.append(f"small: {label.text}")
-        if not all(page.contains(*corner) for corner in outline.vertices):
+    found = ["too large"] if page.width > 450 or page.height > 620 else []
+    found += [f"small: {size}" for size in re.findall(r"([\d.]+)px", svg) if float(size) < 8]
+    for axes in root.iterfind(f"{SVG}g/{SVG}g"):
+        if axes.get("id").startswith("axes") and axes.find(f"{SVG}g[@id]").get("id").startswith("patch"):
+            width = np.ptp(np.array(re.findall(r"([\d.]+) [\d.]+", axes[0][0].get("d")), dtype=float))
+            found += ["narrow panel"] * int(width < 4.5 / 2.54 * 72)
+    placed = []
+    for label in (label for label in root.iter(f"{SVG}text") if (label.text or "").strip()):
+        ink = outline(label)
+        if not all(page.contains(*corner) for corner in ink.vertices):
             found.append(f"clipped: {label.text}")
-        found += [
-            f"overlap: {text}, {label.text}" for text, other in placed if outline.intersects_path(other)
-        ]
-        placed.append((label.text, outline))
+        near = [(text, other) for text, other, box in placed if box.overlaps(ink.get_extents())]
+        found += [f"overlap: {text}, {label.text}" for text, other in near if ink.intersects_path(other)]
+        placed.append((label.text, ink, ink.get_extents()))
     return found
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize("case", PARTS)
 def test_every_label_is_legible(case, lang):
-    drawings = {order.name: draw(order) for order in orders(PARTS[case], Look(lang))}
+    drawings = {name: one for name in figures_of(PARTS[case]) if (one := drawn(PARTS[case], name, lang))}
     assert drawings
     for name, drawing in drawings.items():
         assert (name, faults(drawing.svg)) == (name, [])
-        assert f'width="{drawing.width}pt" height="{drawing.height}pt"' in drawing.svg
         assert set("".join(texts(drawing.svg))) == set(drawing.text)
         assert len({len(row) for row in drawing.numbers}) == 1
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_figures_of_a_real_study_are_legible(composed, sonar_results, lang):
+    drawings = composed(sonar_results, lang=lang).drawings
+    assert len(drawings) == 16
+    assert {name: found for name, svg in drawings.items() if (found := faults(svg.decode()))} == {}
+
+
 def test_the_legibility_check_finds_each_fault():
-    with blank_sheet(Look("en")) as sheet:
-        sheet.text(0, 0, "level")
-        sheet.text(0, 0, "slanted", angle=45)
-        sheet.text(500, 0, "tiny", size=5)
-        svg = sheet.finish([]).svg
-    assert faults(svg) == ["too large", "overlap: level, slanted", "small: tiny"]
-    assert "clipped: tiny and more" in faults(svg.replace(">tiny<", ">tiny and more<"))
+    with styled(None):
+        figure = new_figure(120, 700)
+        figure.subplots().set(xticks=[], yticks=[])
+        figure.text(0.5, 0.5, "level")
+        figure.text(0.5, 0.495, "slanted", rotation=45)
+        figure.text(0.99, 0.1, "tiny", size=5)
+        svg, _ = to_svg(figure)
+    assert faults(svg) == [
+        "too large",
+        "small: 5",
+        "narrow panel",
+        "overlap: level, slanted",
+        "clipped: tiny",
+    ]
 
 
 def test_names_stay_text():
@@ -284,55 +301,56 @@ def test_names_stay_text():
         assert {*MARKUP[:-1], "two lines"} <= set(shown)
 
 
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 6])
+def test_the_pair_plot_has_every_pair_and_every_density(count):
+    svg = drawn(exploration(["a", "b"], list("uvwxyz"), plotted=count), "pairs").svg
+    panels = [axes for axes in ElementTree.fromstring(svg).iter() if axes.get("id", "").startswith("axes")]
+    marks = [len(axes.findall(f".//{SVG}g[@clip-path]/{SVG}use")) for axes in panels]
+    assert (marks.count(90), marks.count(0)) == (count * (count - 1) // 2, count)
+
+
 def test_shortened_names_still_differ():
     names = [*awkward(30), *(f"{a} {LONG} {b} {LONG} {c}" for a in "ab" for b in "cd" for c in "ef")]
-    lettering = Lettering(None)
-    for room in (36, 62, 110):
-        short = lettering.shorten(names, room, 7)
+    for room in (5, 9, 16):
+        short = shorten(names, room)
         assert len(set(short)) == len(names)
-        assert max(lettering.width(name, 7) for name in short) <= room
-    assert lettering.shorten([LONG + "17", LONG + "28"], 62, 7)[1].endswith("28")
-
-
-def test_a_figure_embeds_every_glyph_it_shows():
-    drawing = drawn(PARTS["two features"], "correlation")
-    assert "第" in drawing.text
-    assert set(map(ord, drawing.text)) <= embedded(drawing.svg)
+        assert widest(short, 1) <= room
+    assert shorten([LONG + "17", LONG + "28"], 9)[1].endswith("28")
 
 
 def test_the_users_font_supplies_what_the_bundled_ones_lack(tmp_path):
     font, part = tmp_path / "own.ttf", holdout(["ა", "b"], ["rbf"])
     font.write_text("not a font")
-    order = orders(part, Look("en", font=font))[0]
-    before = order.content
     with pytest.raises(InputError, match=r"own\.ttf"):
-        draw(order)
-    shutil.copy(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf", font)
-    assert order.content != before
-    assert ord("ა") in embedded(draw(order).svg) - embedded(drawn(part, "confusion").svg)
+        drawn(part, "confusion", font=font)
+    keys = set()
+    for name in ("DejaVuSans", "DejaVuSerif"):
+        font = shutil.copy(f"{matplotlib.get_data_path()}/fonts/ttf/{name}.ttf", tmp_path / f"{name}.ttf")
+        keys.add(content_of("confusion", part, Words("en", font=font)))
+        assert "Reportgen Own" in drawn(part, "confusion", font=font).svg
+    assert len(keys) == 2
 
 
 def test_only_built_in_names_are_translated():
     part = holdout(["setosa", "virginica"], ["rbf"])
-    assert "山鸢尾" in texts(draw(orders(part, Look("zh", "iris"))[0]).svg)
-    assert {"setosa", "真实类别"} <= set(texts(draw(orders(part, Look("zh"))[0]).svg))
+    assert "山鸢尾" in texts(drawn(part, "confusion", "zh", builtin="iris").svg)
+    assert {"setosa", "真实类别"} <= set(texts(drawn(part, "confusion", "zh").svg))
 
 
-@pytest.mark.parametrize("case", ["one region", "two datasets"])
-def test_the_same_bytes_whatever_the_users_settings(case):
-    order = orders(PARTS[case], Look("en"))[0]
-    first = draw(order).svg
+@pytest.mark.parametrize(("case", "name"), [("one region", "regions"), ("two datasets", "datasets")])
+def test_the_same_bytes_whatever_the_users_settings(case, name):
+    first = drawn(PARTS[case], name).svg
     with matplotlib.rc_context(
         {"patch.force_edgecolor": True, "savefig.bbox": "tight", "path.sketch": (1, 9, 2)}
     ):
         before = dict(matplotlib.rcParams.copy())
-        assert draw(pickle.loads(pickle.dumps(order))).svg == first
+        assert drawn(pickle.loads(pickle.dumps(PARTS[case])), name).svg == first
         assert dict(matplotlib.rcParams.copy()) == before
 
 
 def test_figures_that_make_no_sense_are_left_out():
     def names(part):
-        return [order.name for order in orders(part, Look("en"))]
+        return [name for name in figures_of(part) if drawn(part, name)]
 
     assert names(PARTS["one feature"]) == ["pairs"]
     assert names(PARTS["two features"]) == ["correlation", "pairs"]
@@ -343,8 +361,10 @@ def test_figures_that_make_no_sense_are_left_out():
 def test_clock_times_change_only_the_figure_that_shows_them():
     fast, slow = (sizes(["rbf"], ["smo"], seconds=seconds) for seconds in (0.001, 0.002))
     for timings, changed in ((True, ["size-cost"]), (False, [])):
-        both = zip(*(orders(part, Look("en", timings=timings)) for part in (fast, slow)), strict=True)
-        assert [a.name for a, b in both if a.content != b.content] == changed
+        words = Words("en", timings=timings)
+        assert [
+            n for n in figures_of(fast) if content_of(n, fast, words) != content_of(n, slow, words)
+        ] == changed
         assert ("Training time (ms)" in texts(drawn(fast, "size-cost", timings=timings).svg)) == timings
 
 
@@ -357,39 +377,35 @@ def test_a_matrix_too_large_to_show_keeps_its_errors_and_its_total():
 
 
 def test_borders_and_margins_lie_between_grid_points():
-    paths = list(ElementTree.fromstring(drawn(PARTS["one region"], "regions").svg).iter(f"{SVG}path"))
-
-    def xs(width):
-        path = next(path for path in paths if path.get("stroke-width") == width)
-        return np.array(re.findall(r"[ML] ([\d.]+)", path.get("d")), dtype=float)
-
-    frame = xs("0.5")[:4]
-    for width, expected in (("0.7", {0.3}), ("0.45", {-0.7, 1.3})):
-        assert set(np.round(4 * (xs(width) - frame.min()) / np.ptp(frame) - 2, 2)) == expected
+    with styled(None):
+        contours = region_figures.regions(PARTS["one region"], Words("en")).figure.axes[0].collections
+    for level, expected in ((0, {0.3}), (1, {-0.7, 1.3})):
+        lines = [lines.get_paths()[0].vertices for lines in contours if list(lines.levels) == [level]]
+        assert set(np.vstack(lines)[:, 0].round(2)) == expected
 
 
-def test_the_axis_breaks_only_for_a_distant_baseline():
-    near, far = (percent_over(baseline, [0.9, 0.98]) for baseline in (0.85, 0.1))
-    assert near.resumes is None
-    assert far.ticks[0] == (0.1, "10")
-    baseline, low, middle, high = far.share([0.1, 0.9, 0.94, 0.98])
-    assert 0 < baseline < low < 0.25 and 0.9 < high < 1
-    assert middle == pytest.approx((low + high) / 2)
+def test_a_distant_baseline_is_named_in_the_legend():
+    assert "baseline: 50.0%, below the axis" in texts(drawn(comparison(["rbf"], ["smo"]), "kernels").svg)
+    assert {"baseline", "50"} <= set(texts(drawn(comparison(["rbf"], ["smo"], 0.15), "kernels").svg))
 
 
-@pytest.mark.parametrize("values", [(0, 0.7), (-3e9, 4e9), (1e-7, 9e-7), (1e9, 1e9 + 3), (5, 5), (0, 0)])
-def test_tick_labels_say_where_the_ticks_are(values):
-    scale = linear(values)
-    assert len(scale.ticks) >= 3
-    for tick, label in scale.ticks:
-        assert abs(float(label.replace("−", "-")) - tick) < 1e-4 * (scale.high - scale.low)
+@pytest.mark.parametrize("limits", [(0, 0.7), (-3e9, 4e9), (1e-7, 9e-7), (1e9, 1e9 + 3), (-0.3, 0.3)])
+def test_tick_labels_say_where_the_ticks_are(limits):
+    axes = new_figure(200, 100).subplots()
+    axes.set_xlim(limits)
+    plain_ticks(axes.xaxis)
+    assert len(axes.get_xticks()) >= 3
+    for tick, label in zip(axes.get_xticks(), axes.get_xticklabels(), strict=True):
+        assert abs(float(label.get_text().replace("−", "-")) - tick) < 1e-4 * np.ptp(limits)
+        assert len(label.get_text()) <= 13
 
 
 def test_listing_figures_imports_no_drawing_library():
     script = (
         "import pickle, sys\n"
-        "from reportgen.report.figures.catalogue import Look, orders\n"
-        "assert all(o.content for part in pickle.load(sys.stdin.buffer) for o in orders(part, Look('en')))\n"
+        "from reportgen.report.figures.catalogue import Words, content_of, figures_of\n"
+        "parts = pickle.load(sys.stdin.buffer)\n"
+        "assert all(content_of(name, part, Words('en')) for part in parts for name in figures_of(part))\n"
         "print(sorted({'matplotlib', 'seaborn', 'pandas'} & set(sys.modules)))"
     )
     parts = pickle.dumps(list(PARTS.values()))

@@ -9,7 +9,7 @@ from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
 from reportgen.errors import InputError
-from reportgen.report.fonts import figure_fonts, font_faces, require_glyphs
+from reportgen.report.fonts import font_faces, regular_fonts, require_glyphs
 
 SAMPLE = "王喆镕“间隔”Żółć Ωμέγα Привет − × ± ≤ ≥ ≈ √ → ‖ … – ² ₂"
 
@@ -38,7 +38,7 @@ def korean(tmp_path):
 def embedded(css):
     """The characters of each face, by family."""
     families = {}
-    for family, data in re.findall(r'font-family: "Report (\w+)".*?base64,([^"]+)', css):
+    for family, data in re.findall(r'font-family: "Reportgen (\w+)".*?base64,([^"]+)', css):
         families.setdefault(family, []).append(set(map(chr, TTFont(BytesIO(b64decode(data))).getBestCmap())))
     return families
 
@@ -62,7 +62,7 @@ def test_a_missing_character_is_named_until_a_font_supplies_it(korean):
     with pytest.raises(InputError, match=r"'한' \(U\+D55C\).*`font`"):
         require_glyphs("a한", None)
     require_glyphs("a한", korean)
-    assert figure_fonts(korean)[-1] == korean
+    assert regular_fonts(korean)[-1] == korean
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a font"])
@@ -75,14 +75,13 @@ def test_a_bad_font_file_is_an_input_error(tmp_path, content):
             use("a", path)
 
 
-def test_a_pdf_uses_no_font_of_the_system(korean, caplog):
-    weasyprint = pytest.importorskip("weasyprint")
+def test_a_pdf_uses_no_font_of_the_system(korean, caplog, weasyprint):
     text = SAMPLE + "한"
     body = "".join(f"<p><{tag}>{text}</{tag}>" for tag in ("span", "b", "i", "code"))
     style = font_faces(text, korean) + "body { font-family: var(--serif) } code { font-family: var(--mono) }"
     pdf = weasyprint.HTML(string=f'<html lang="zh"><style>{style}</style>{body}').write_pdf()
     page = PdfReader(BytesIO(pdf)).pages[0]
     names = [font.get_object()["/BaseFont"] for font in page["/Resources"]["/Font"].values()]
-    assert names and all("+Report-" in name for name in names)
+    assert names and all("+Reportgen-" in name for name in names)
     assert page.extract_text().count("王喆镕") == 4
     assert ".notdef" not in caplog.text

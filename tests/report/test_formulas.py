@@ -1,115 +1,163 @@
+import io
 import re
 from contextlib import suppress
-from html import unescape
-from xml.etree import ElementTree
 
+import pdfplumber
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reportgen.report.fonts import require_glyphs
-from reportgen.report.formulas import EM, FormulaError, typeset
+from reportgen.report import typesetter
+from reportgen.report.formulas.convert import convert, faults
+from reportgen.report.formulas.tex import FormulaError, definitions, equations, normalised
 
 
-def places(tex, display=True):
-    """The (x, y) of each character in a drawn formula."""
-    return {
-        character: (float(x), float(y))
-        for run in ElementTree.fromstring(typeset(tex, display)).iter("text")
-        for character, x, y in zip(run.text, run.get("x").split(), run.get("y").split(), strict=True)
-    }
+def converted(tex, display=True):
+    source = normalised(tex, definitions(tex)), display
+    return convert([source], None)[source]
+
+
+def printed(tex):
+    """The characters of a formula on paper, each with its box."""
+    with typesetter.compiler(f"{typesetter.PLAIN}$ {converted(tex).typst} $", {}, None) as compiler:
+        return pdfplumber.open(io.BytesIO(compiler.compile(format="pdf"))).pages[0].chars
+
+
+def places(tex):
+    return {char["text"]: char for char in printed(tex)}
+
+
+def baseline(char):
+    """Upwards."""
+    return char["matrix"][5]
 
 
 @pytest.mark.parametrize(
     ("tex", "shown"),
     [
-        ("C=1", "𝐶 = 1"),
-        (r"y_i\in\{-1,+1\}", "𝑦<sub>𝑖</sub> ∈ {−1, +1}"),
-        (r"a-b<\|\mathbf{w}\|^2", "𝑎 − 𝑏 < ‖𝐰‖<sup>2</sup>"),
-        (r"b\log x+\phi", "𝑏 log 𝑥 + 𝜙"),
-        (r"5% \text{a<b \& c}", "5%a<b & c"),
+        (r"\mathop{\min}\limits_{w} L", "minwL"),
+        (r"\operatorname*{arg\,max}_\alpha W", "argmaxαW"),
+        (r"||w||+\|x\|", "‖w‖+‖x‖"),
+        (r"\mathbf{w}\mathbf x", "𝐰𝐱"),
+        (r"5% \text{a<b \& c}", "5%a<b&c"),
+        (r"\text{准确率}=间隔_{训练}", "准确率=间隔训练"),
+        (r"x\in\R^n \label{a} \nonumber", "x∈ℝn"),
+        (r"\newcommand{\sq}[1]{#1^2}\def\w{\omega}\DeclareMathOperator{\f}{f} \f\sq{\w}", "fω2"),
+        (r"{\rm T}{\bf x}{a \over b}", "T𝐱ab"),
+        (r"\textcolor{red}{x}\Large y", "xy"),
+        (r"a &= b \\[6pt] c &= d", "a=bc=d"),
+        (r"\begin{gather}a\\b\end{gather}", "ab"),
     ],
 )
-def test_a_simple_inline_formula_is_text(tex, shown):
-    line = re.sub(r'</?span[^>]*>| style="[^"]*"', "", typeset(tex, False))
-    assert unescape(line).replace("\xa0", " ") == shown
+def test_nothing_typed_is_lost(tex, shown):
+    assert "".join(converted(tex).text.split()) == shown
 
 
-def test_a_fraction_is_stacked_and_sits_on_the_baseline():
-    at = places(r"x+\frac{a}{b}", display=False)
-    assert at["𝑎"][1] < at["𝑥"][1] == 0 < at["𝑏"][1]
-    svg = ElementTree.fromstring(typeset(r"x+\frac{a}{b}", False))
-    _, top, _, height = map(float, svg.get("viewBox").split())
-    drop = -float(re.search(r"vertical-align:(\S+)em", svg.get("style"))[1])
-    assert drop * EM == pytest.approx(top + height, abs=0.02)
-    assert svg.findtext("title") == r"x+\frac{a}{b}"
+def test_the_exponent_of_a_fraction_is_not_the_denominators():
+    at = places(r"x+\frac{a}{b}^2")
+    assert baseline(at["𝑏"]) < baseline(at["𝑥"]) < baseline(at["𝑎"]) < baseline(at["2"])
 
 
-@pytest.mark.parametrize("inside", [r"\sum_i a", r"\frac{\prod_i a}{n}", r"\bigcup_i a", r"\max_i a"])
-def test_brackets_fit_what_they_enclose(inside):
-    bare, bracketed = (
-        float(ElementTree.fromstring(typeset(tex, True)).get("viewBox").split()[3])
-        for tex in (inside, rf"\left({inside}\right)")
-    )
-    assert bare <= bracketed < 2 * bare  # they are centred on the axis, and the content may hang below it
+def test_limits_stand_under_a_named_operator():
+    at = places(r"\mathop{\arg\min}\limits_{w} L")
+    assert at["a"]["x0"] < at["𝑤"]["x0"] < at["n"]["x0"]
+    assert baseline(at["𝑤"]) < baseline(at["a"]) - 5
 
 
-def test_rows_with_extra_space_and_a_leading_bracket():
-    at = places(r"\begin{cases}[a] & b \\[6pt] c & d\end{cases}")
-    assert at["𝑎"][1] == at["𝑏"][1] < at["𝑐"][1] == at["𝑑"][1]
-    assert "6" not in at
+def test_a_brace_spans_its_rows_and_they_line_up():
+    chars = printed(r"f=\left\{\begin{aligned}a&<b\\c+d&<e\end{aligned}\right.")
+    at, (first, second) = {char["text"]: char for char in chars}, (c for c in chars if c["text"] == "<")
+    assert first["x0"] == pytest.approx(second["x0"])
+    assert baseline(at["𝑐"]) < baseline(at["𝑓"]) < baseline(at["𝑎"])
 
 
-def test_the_bundled_fonts_have_what_a_formula_uses():
-    tex = r"\mathcal{L}\mathbb{R}\boldsymbol{\xi}h\sum\nabla\partial\Rightarrow"
-    assert {"ℒ", "ℝ", "ℎ"} <= set(places(tex))
-    require_glyphs(typeset(tex, True), None)
+def test_the_bars_of_a_norm_hug_it():
+    chars = printed(r"||w||^2")
+    assert [char["text"] for char in chars] == list("‖𝑤‖2")
+    assert chars[1]["x0"] - chars[0]["x1"] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("tex", "expected"),
+    [
+        ("a=b", [(False, None, None)]),
+        (r"a \tag{1.2}", [(True, None, "(1.2)")]),
+        (r"\begin{equation}a\end{equation}", [(True, None, None)]),
+        (r"\begin{align*}a\\b\end{align*}", [(False, None, None)]),
+        (r"\begin{align}a\nonumber\\b\nonumber\end{align}", [(False, None, None)]),
+        (
+            r"\begin{align}a\label{eq:a}\\b\nonumber\\c\tag*{A}\end{align}",
+            [(True, "eq:a", None), (False, None, None), (True, None, "A")],
+        ),
+    ],
+)
+def test_equations_are_numbered_as_in_latex(tex, expected):
+    assert [(one.numbered, one.label, one.tag) for one in equations(tex)] == expected
 
 
 @pytest.mark.parametrize(
     ("tex", "cause"),
     [
-        (r"\alfa", r"unknown command \\alfa"),
-        (r"\text{\alpha}", r"inside \\text"),
-        (r"\begin{foo}x\end{foo}", "unknown environment"),
-        (r"\text{间隔}", "'间隔'. Move that text outside"),
         ("{x", "braces"),
         ("x}{", "braces"),
-        ("x^", "missing super"),
-        (r"\frac{1}", "lacks an argument"),
-        (r"\left(x", "missing right"),
-        ("a & b", "aligned"),
-        (r"\,", "empty"),
-        (r"\def\a{\a\a}\a", "not supported"),
-        (r"\color{url(a)}x", "colour"),
+        (r"\begin{matrix}x\end{cases}", "do not match"),
+        (r"\label{a}", "empty"),
+        (r"\def\a{\a\a}\a", "refers to itself"),
         (r"\sqrt{" * 30 + "x" + "}" * 30, "nested"),
-        (r"\begin{matrix}" + r"x\\" * 90 + r"x\end{matrix}", "too tall"),
-        ("x" * 2001, "longer"),
+        ("x" * 4001, "longer"),
     ],
     ids=lambda value: value[:20],
 )
-@pytest.mark.parametrize("display", [False, True])
-def test_bad_tex_is_refused_with_its_cause(tex, cause, display):
+def test_malformed_tex_is_refused_with_its_cause(tex, cause):
     with pytest.raises(FormulaError, match=cause):
-        typeset(tex, display)
+        converted(tex)
+
+
+@pytest.mark.parametrize(
+    ("tex", "cause"),
+    [
+        (r"\alfa", r"command \\alfa"),
+        (r"\begin{foo}x\end{foo}", "wrong"),
+        ("x^", "incomplete"),
+        (r"\frac{1}", "incomplete"),
+        (r"\left(x", r"incomplete|\\left"),
+        (r"\text{한}", "no font has '한'"),
+        (r"\input{/etc/passwd}", r"command \\input"),
+    ],
+)
+def test_tex_that_pandoc_cannot_set_gives_its_cause(tex, cause):
+    assert re.search(cause, converted(tex))
 
 
 PIECES = [
-    *"x1+-^_{}&<>\"'( ",
-    "\\\\",
-    "<script>",
-    r"\frac",
-    r"\sqrt",
-    r"\text{",
-    r"\left(",
-    r"\right)",
-    r"\hat ",
+    *"x1+-^_{}{}&<>\"'([]|$#@/*`;,.",
+    *(r"\#", r"\$", r"\\", r"\|", "#panic()", "</script>", '")+#panic()+("'),
+    *(
+        r"\frac",
+        r"\sqrt",
+        r"\text{",
+        r"\left(",
+        r"\right.",
+        r"\hat ",
+        r"\phantom{",
+        r"\boxed{",
+        r"\operatorname{",
+    ),
 ]
 
 
-@settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), st.booleans())
-def test_any_input_gives_harmless_markup_or_a_formula_error(tex, display):
-    with suppress(FormulaError):
-        tags = {element.tag for element in ElementTree.fromstring(typeset(tex, display)).iter()}
-        assert tags <= {"span", "sub", "sup", "svg", "title", "text", "path", "rect"}
+@settings(derandomize=True, max_examples=12, deadline=None, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=80, max_size=80)
+)
+def test_whatever_pandoc_accepts_typst_sets_and_runs_no_code(typed):
+    sources = []
+    for tex in typed:
+        with suppress(FormulaError):
+            sources.append((normalised(tex + "}" * (tex.count("{") - tex.count("}")), {}), True))
+    assert faults(one for one in convert(sources, None).values() if not isinstance(one, str)) == {}
+
+
+def test_the_check_would_notice_code():
+    formula = converted("x")
+    assert faults([formula, type(formula)("", "#panic()")])

@@ -1,138 +1,217 @@
-"""The report on paper and in a browser."""
+"""The report on paper, by both engines."""
 
 import io
-import os
 import re
-import shutil
+import string
+import tempfile
 
 import numpy as np
+import pdfplumber
 import pytest
-import weasyprint
-from playwright.sync_api import sync_playwright
+from PIL import Image
 from pypdf import PdfReader
 
-from reportgen.errors import ReportError
-from reportgen.report.pdf import to_pdf
+from reportgen import build, render
+from reportgen.errors import InputError, ReportError
+from reportgen.report.writers import typst
+from reportgen.report.writers import weasyprint as weasyprint_writer
+from reportgen.spec import BUILTIN_DATASETS
+
+MARGIN, TOP, BOTTOM = 72, 64, 60  # around the text; the running head and the page number lie outside
 
 
-def lay_out(html):
-    return weasyprint.HTML(string=html).render().pages
+@pytest.fixture(params=["typst", "weasyprint"])
+def engine(request):
+    if request.param == "weasyprint":
+        request.getfixturevalue("weasyprint")
+    return {"typst": typst, "weasyprint": weasyprint_writer}[request.param].write
 
 
-def beyond_the_edge(pages):
+def pages(pdf):
+    return pdfplumber.open(io.BytesIO(pdf)).pages
+
+
+def text_of(pdf):
+    return "\n".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(pdf)).pages)
+
+
+def beyond_the_edge(pdf):
+    """Punctuation may hang a little into the margin."""
     return [
-        (number, box.element_tag)
-        for number, page in enumerate(pages, 1)
-        for area in [page._page_box]
-        for box in area.children[0].descendants()
-        if isinstance(box.width, float) and box.position_x + box.width > area.content_box_x() + area.width + 2
+        (sheet.page_number, char["text"])
+        for sheet in pages(pdf)
+        for char in sheet.chars
+        if char["text"].strip() and (char["x0"] < MARGIN - 8 or char["x1"] > sheet.width - MARGIN + 8)
     ]
 
 
-def filled(page):
-    area = page._page_box
-    return area.children[0].height / area.height
+def largest_gap(sheet):
+    """The tallest stretch of the text area without ink, as a share of the page's height."""
+    ink = (np.asarray(sheet.to_image(resolution=72).original.convert("L")) < 250).any(axis=1)[TOP:-BOTTOM]
+    return np.diff(np.flatnonzero([True, *ink, True])).max() / sheet.height
 
 
-@pytest.fixture(scope="module")
-def awkward(study, blobs, page):
-    frame = blobs([6] * 26, features=14, apart=0.5)
-    frame.columns = [
-        f"{'W' * 50}_column_{at}" if at % 2 else f"{'很长的中文列名' * 8}{at}" for at in range(14)
-    ] + ["label"]
-    frame.iloc[:, 0] *= 1e9
-    frame.iloc[::9, 1] = np.nan
-    return page(
-        study(frame.assign(label=frame.label + " " + "x" * 55), kernel=("linear", "rbf")), title="长" * 90
-    )
-
-
-def test_sonar_pdf_is_a_bookmarked_a4_paper(sonar):
+def test_sonar_pdf_is_a_tagged_bookmarked_a4_paper(sonar):
     pdf = PdfReader(sonar / "report.pdf")
     assert 16 <= len(pdf.pages) <= 22
     assert (sonar / "report.pdf").stat().st_size < 3e6
     assert [round(side) for side in pdf.pages[0].mediabox[2:]] == [595, 842]
     assert "Sonar" in pdf.metadata.title
-    (theory,) = (mark for mark in pdf.outline if not isinstance(mark, list) and mark.title == "2 Theory")
-    assert re.search(
-        rf"Theory\s+{pdf.get_destination_page_number(theory) + 1}\n", pdf.pages[1].extract_text()
+    assert "Typst" in pdf.metadata.creator
+    assert "/StructTreeRoot" in pdf.root_object
+    marks = {
+        mark.title: pdf.get_destination_page_number(mark) + 1
+        for mark in pdf.outline
+        if not isinstance(mark, list)
+    }
+    sheets = [sheet.extract_text() for sheet in pages((sonar / "report.pdf").read_bytes())]
+    assert re.search(rf"5 Conclusions +{marks['5 Conclusions']}\n", sheets[1])
+    assert sheets[3].startswith("Support Vector Machines on the Sonar Data 2 Theory\n")
+    assert sheets[3].endswith("\n4")
+    assert len(pdf.pages[2]["/Annots"]) > 3
+    assert any(re.search(r"[a-z][-\xad]\n[a-z]", sheet) for sheet in sheets)
+
+
+@pytest.mark.parametrize("dataset", BUILTIN_DATASETS)
+def test_no_page_has_a_large_gap(dataset, tmp_path):
+    build(dataset, tmp_path, format="pdf")
+    pdf = (tmp_path / "report.pdf").read_bytes()
+    assert {sheet.page_number: gap for sheet in pages(pdf)[2:-1] if (gap := largest_gap(sheet)) > 0.2} == {}
+
+
+def test_the_gap_and_edge_checks_can_fail(noted, tmp_path):
+    (tmp_path / "mine/styles").mkdir(parents=True)
+    (tmp_path / "mine/styles/own.typ").write_text("#place(dx: 440pt)[outside]")
+    pdf = typst.write(noted("Short.", own={"templates": tmp_path / "mine"}))
+    assert beyond_the_edge(pdf)
+    assert largest_gap(pages(pdf)[0]) > 0.5
+
+
+def test_nothing_runs_off_the_page(awkward, engine):
+    pdf = engine(awkward)
+    assert beyond_the_edge(pdf) == []
+    text = text_of(pdf)
+    assert (text.count("word"), text.count("0.123456")) == (1500, 20)
+    assert len(re.findall(r"row\s*value", text)) > 1  # a long table repeats its header
+
+
+def test_no_part_of_a_long_formula_is_lost(awkward):
+    assert text_of(typst.write(awkward)).count("𝑎") == 3 * 60
+
+
+def test_decimal_points_line_up(composed, sonar_results):
+    sheets = pages(typst.write(composed(sonar_results)))
+    (sheet,) = (sheet for sheet in sheets if "Minimum" in sheet.extract_text())
+    (title,) = sheet.search("Minimum")
+    column = sheet.within_bbox((title["x0"] - 4, title["bottom"], title["x1"] + 4, title["bottom"] + 130))
+    assert len({len(word["text"]) for word in column.extract_words()}) > 1
+    assert np.ptp([char["x0"] for char in column.chars if char["text"] == "."]) < 0.3
+
+
+def test_chinese_is_justified(composed, sonar_results):
+    sheet = pages(typst.write(composed(sonar_results, lang="zh")))[1]
+    ends = [line["x1"] for line in sheet.extract_text_lines()[2:5]]
+    assert ends == pytest.approx([sheet.width - MARGIN] * 3, abs=6)
+    assert sheet.extract_text_lines()[2]["x0"] == pytest.approx(MARGIN + 21, abs=0.5)
+
+
+def test_a_chinese_pdf_embeds_only_our_fonts(noted, engine, tmp_path, monkeypatch):
+    (tmp_path / "张三").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "张三"))
+    pdf = PdfReader(
+        io.BytesIO(engine(noted("$间隔$", "cover", "kernels", lang="zh", author="王喆", paper="letter")))
     )
-
-
-def test_sonar_pages_are_full_and_hold_their_content(sonar):
-    pages = lay_out((sonar / "report.html").read_text(encoding="utf-8"))
-    assert beyond_the_edge(pages) == []
-    assert min(map(filled, pages[2:-1])) > 0.55
-
-
-def test_long_names_and_many_classes_stay_on_the_page(awkward):
-    assert beyond_the_edge(lay_out(awkward)) == []
-
-
-def test_the_edge_check_can_fail():
-    assert beyond_the_edge(lay_out("<table><tr>" + "<td>column</td>" * 60))
-
-
-def test_chinese_pdf_embeds_only_our_fonts(study, page):
-    html = page(study("iris", kernel="rbf"), lang="zh", author="王喆", paper="letter")
-    pdf = PdfReader(io.BytesIO(to_pdf(html)))
     fonts = [font.get_object() for sheet in pdf.pages for font in sheet["/Resources"]["/Font"].values()]
     assert fonts
     for font in fonts:
-        assert "Report" in font["/BaseFont"]
+        assert "Reportgen" in font["/BaseFont"]
         assert any(key.startswith("/FontFile") for key in font["/DescendantFonts"][0]["/FontDescriptor"])
     assert "王喆" in pdf.pages[0].extract_text()
     assert [round(side) for side in pdf.pages[0].mediabox[2:]] == [612, 792]
+    assert list((tmp_path / "张三").iterdir()) == []
+
+
+def test_users_text_stays_text_wherever_it_stands(noted):
+    odd = [
+        "- 1",
+        "2. x",
+        "= 3",
+        "+ a",
+        "/ a: b",
+        "a--b...",
+        "#panic()",
+        "@x <y>",
+        "$z$ *b* _c_ // d",
+        string.punctuation,
+    ]
+    typed = [re.sub(r"[^\w ]", r"\\\g<0>", text) for text in odd]
+    note = "\n\n".join([*typed, "a|b\n-|-\n" + "\n".join(f"{text}|**{text}**" for text in typed)])
+    shown = "".join(text_of(typst.write(noted(note, cover={text: text for text in odd}))).split())
+    assert [text for text in odd if shown.count("".join(text.split())) < 5] == []
+
+
+def test_a_picture_without_words_is_printed(noted, engine, tmp_path):
+    Image.new("RGB", (40, 20)).save(tmp_path / "a.png")
+    assert len(pages(engine(noted("![](a.png)\n\n|a|\n|-|\n|![](a.png)|")))[0].images) == 2
 
 
 @pytest.mark.parametrize("source", ["data:image/png;base64,AAAA", "file:///no/such/picture.png"])
-def test_a_lost_picture_fails_the_pdf(source):
+def test_a_lost_picture_fails_the_pdf(noted, engine, tmp_path, source):
+    (tmp_path / "mine/sections").mkdir(parents=True)
+    (tmp_path / "mine/sections/aim.html.j2").write_text(f'<img alt="lost" src="{source}">')
     with pytest.raises(ReportError):
-        to_pdf(f'<html lang="en"><img alt="lost" src="{source}">')
+        engine(noted("Text.", "aim", own={"templates": tmp_path / "mine"}))
 
 
-@pytest.fixture(scope="module")
-def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not found and not os.environ.get("REPORTGEN_REQUIRE_BROWSER"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
+@pytest.fixture
+def restyled(sonar, here):
+    """The PDF of the front pages, with one template of the user's."""
+
+    def with_file(name, text, **options):
+        (here / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        (here / "mine" / name).write_text(text, encoding="utf-8")
+        sections = dict.fromkeys(("theory", "data", "example", "tuning", "regions", "size", "listing"), False)
+        render(sonar, "out", templates="mine", format="pdf", sections=sections, jobs=1, **options)
+        return PdfReader(here / "out/report.pdf")
+
+    return with_file
 
 
-@pytest.mark.parametrize("width", [1280, 390])
-@pytest.mark.parametrize("report", ["sonar", "awkward"])
-def test_html_in_a_browser(browser, sonar, awkward, tmp_path, report, width):
-    path = sonar / "report.html"
-    if report == "awkward":
-        path = tmp_path / "report.html"
-        path.write_text(awkward, encoding="utf-8")
-    tab, requests = browser.new_page(viewport={"width": width, "height": 800}), []
-    tab.on("request", lambda request: requests.append(request.url))
-    tab.goto(path.as_uri())
-    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
-    assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    assert tab.evaluate("[...document.images].every(image => image.alt && image.naturalWidth)")
-    assert tab.evaluate("[...document.querySelectorAll('figure')].every(f => f.querySelector('a[download]'))")
-    targets = tab.evaluate("[...document.querySelectorAll('a[href^=\"#\"]')].map(a => a.hash.slice(1))")
-    assert [name for name in targets if not tab.evaluate("id => !!document.getElementById(id)", name)] == []
-    tab.click(".contents a[href='#sec-conclusions']")
-    assert 0 <= tab.locator("#sec-conclusions").bounding_box()["y"] < 100
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("styles/own.css", "h1::after { content: 'Mine' }"),
+        (
+            "report.html.j2",
+            '{% extends "default/report.html.j2" %}'
+            "{% block head %}<style>h1::after { content: 'Mine' }</style>{% endblock %}",
+        ),
+    ],
+)
+def test_the_users_css_chooses_weasyprint(weasyprint, restyled, name, text):
+    assert "Mine" in restyled(name, text).pages[0].extract_text()
+    assert "Typst" in restyled(name, text, pdf_engine="typst").metadata.creator
 
 
-def test_a_browser_prints_a_paged_report(browser, sonar):
-    tab = browser.new_page()
-    tab.goto((sonar / "report.html").as_uri())
-    pdf = PdfReader(io.BytesIO(tab.pdf(prefer_css_page_size=True)))
-    assert abs(len(pdf.pages) - len(PdfReader(sonar / "report.pdf").pages)) <= 2
-    assert "Abstract" not in pdf.pages[0].extract_text()
+def test_the_look_can_be_overridden(restyled):
+    assert (
+        "Mine" in restyled("styles/own.typ", "#let cover-title(body) = [Mine: #body]").pages[0].extract_text()
+    )
 
 
-def test_a_line_that_ends_just_before_a_link_is_not_broken_early():
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("\n#nothing", r"own\.typ, line 2: .*nothing"), ('#import "@preview/x:1.0.0"', "needs the network")],
+)
+def test_a_fault_in_the_users_typst_is_placed(restyled, text, message):
+    with pytest.raises(InputError, match=message):
+        restyled("styles/own.typ", text)
+
+
+def test_a_line_that_ends_just_before_a_link_is_not_broken_early(weasyprint):
     widths = np.arange(100, 200, 0.5)
     run = "one two three four five <a href='#top'>six</a>"
     html = "".join(f"<p id='top' style='width:{width}px;font-size:14px'>{run}</p>" for width in widths)
-    text = "\n".join(
-        sheet.extract_text() for sheet in PdfReader(io.BytesIO(to_pdf("<html lang=en>" + html))).pages
+    assert text_of(weasyprint_writer.to_pdf(weasyprint, "<html lang=en>" + html)).count("one two") == len(
+        widths
     )
-    assert text.count("one two") == len(widths)

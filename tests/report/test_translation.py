@@ -6,7 +6,7 @@ import pytest
 from babel.messages.extract import extract_from_file
 
 from reportgen.data.load import load
-from reportgen.report.language import Language, catalogue
+from reportgen.report.content.language import Language, catalogue
 from reportgen.results.storage import read_stored, restore
 from reportgen.spec import BUILTIN_DATASETS, KERNELS, LANGUAGES, Reading
 
@@ -56,6 +56,6 @@ def test_builtin_names_are_chinese():
 
 def test_no_english_sentence_is_left(sonar, page, words):
     html = page(restore(read_stored(sonar), sonar), lang="zh")
-    text = words(re.sub(r'(?s)<pre.*?</pre>|<p class="work".*?</p>|<svg.*?</svg>', "", html))
+    text = words(re.sub(r'(?s)<pre.*?</pre>|<p class="work".*?</p>', "", html))
     assert "实验原理" in text
     assert re.findall(r"[A-Za-z]{2,}(?: [A-Za-z]{2,}){2,}", text) == []

@@ -1,63 +1,76 @@
-"""Which figures a result has, and how to get each one drawn. Only `draw` imports Matplotlib."""
+"""Which figures each part of the results has. Nothing here imports Matplotlib until one is drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import NamedTuple
 
-from reportgen.report.figures.model import Drawing, Figure, Look
+from reportgen.report.content.spreadsheet import Cell
+from reportgen.report.figures.words import Words
+from reportgen.report.fonts import family
+from reportgen.results import experiments
+from reportgen.results.exploration import Exploration
+from reportgen.results.saved import Overview
+from reportgen.results.theory import Theory
 from reportgen.spec import Record
 
-__all__ = ["Drawing", "Look", "Order", "draw", "orders"]
+Numbers = Sequence[Sequence[Cell]]  # a header row, then the values
 
-# For each type of result, the module whose `FIGURES` show it.
-FAMILIES = {
-    "Exploration": "exploration",
-    "Holdout": "holdout",
-    "SolverCheck": "convergence",
-    "KernelComparison": "kernels",
-    "Tuning": "tuning",
-    "Penalty": "penalty",
-    "Regions": "regions",
-    "Sizes": "sizes",
-    "Overview": "overview",
-    "Theory": "theory",
+
+class Entry(NamedTuple):
+    part: type[Record]
+    # In this package. It takes the part and the words, and gives a `Plot`, or None where none makes sense.
+    function: str
+    timed: bool = False  # it shows the part's `seconds`
+
+
+FIGURES = {
+    "theory-margin": Entry(Theory, "theory.margin"),
+    "theory-slack": Entry(Theory, "theory.slack"),
+    "theory-lift": Entry(Theory, "theory.lift"),
+    "theory-box": Entry(Theory, "theory.box"),
+    "correlation": Entry(Exploration, "exploration.correlation"),
+    "radviz": Entry(Exploration, "exploration.radviz"),
+    "pairs": Entry(Exploration, "exploration.pairs"),
+    "confusion": Entry(experiments.Holdout, "holdout.confusion"),
+    "roc": Entry(experiments.Holdout, "holdout.roc"),
+    "convergence": Entry(experiments.SolverCheck, "convergence.convergence"),
+    "kernels": Entry(experiments.KernelComparison, "kernels.kernels"),
+    "tuning": Entry(experiments.Tuning, "tuning.tuning"),
+    "penalty": Entry(experiments.Penalty, "penalty.penalty"),
+    "regions": Entry(experiments.Regions, "regions.regions"),
+    "sizes": Entry(experiments.Sizes, "sizes.sizes"),
+    "size-cost": Entry(experiments.Sizes, "sizes.size_cost", timed=True),
+    "datasets": Entry(Overview, "overview.datasets"),
 }
 
 
 @dataclass(frozen=True)
-class Order:
-    """One figure to draw. It can be pickled and sent to another process."""
-
-    name: str
-    part: Record
-    look: Look
-
-    @property
-    def figure(self) -> Figure[Any]:
-        return _figures(self.part)[self.name]
-
-    @property
-    def content(self) -> str:
-        """Everything but code that decides the drawing."""
-        seconds = getattr(self.part, "seconds", None) if self.figure.timed and self.look.timings else None
-        font = self.look.font.stat() if self.look.font and self.look.font.is_file() else None
-        edition = font and (font.st_size, font.st_mtime_ns)
-        return f"{self.name}\n{self.look!r} {edition}\n{self.part.model_dump_json()}\n{seconds!r}"
+class Drawing:
+    svg: str  # its text is text, and its fonts are not in it yet
+    width: float  # on paper, in points
+    numbers: Numbers
+    text: str  # every character drawn
 
 
-def _figures(part: Record) -> dict[str, Figure[Any]]:
-    family = FAMILIES.get(type(part).__name__)
-    figures = import_module(f"{__package__}.{family}").FIGURES if family else ()
-    return {figure.name: figure for figure in figures}
+def figures_of(part: object) -> list[str]:
+    return [name for name, entry in FIGURES.items() if isinstance(part, entry.part)]
 
 
-def orders(part: Record, look: Look) -> list[Order]:
-    """The figures that make sense for this part of the results."""
-    return [Order(name, part, look) for name, figure in _figures(part).items() if figure.when(part)]
+def content_of(name: str, part: Record, words: Words) -> str:
+    """Everything but code that decides the drawing."""
+    seconds = getattr(part, "seconds", None) if FIGURES[name].timed and words.timings else None
+    font = words.font and family(words.font)
+    return repr((name, words.lang, words.builtin, font, seconds or None, part.model_dump_json()))
 
 
-def draw(order: Order) -> Drawing:
-    from reportgen.report.figures.sheet import blank_sheet
+def draw(name: str, part: Record, words: Words) -> Drawing | None:
+    from reportgen.report.figures.style import styled, to_svg
 
-    with blank_sheet(order.look) as sheet:
-        return sheet.finish(order.figure.draw(sheet, order.part))
+    module, _, function = FIGURES[name].function.partition(".")
+    with styled(words.font):
+        plot = getattr(import_module(f"{__package__}.{module}"), function)(part, words)
+        if plot is None:
+            return None
+        svg, text = to_svg(plot.figure)
+    return Drawing(svg, round(72 * plot.figure.get_figwidth(), 2), plot.numbers, text)

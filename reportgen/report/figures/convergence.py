@@ -1,58 +1,44 @@
 """How the two SMO solvers approach the optimum."""
 
-from __future__ import annotations
-
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from reportgen.report.figures.layout import (
-    label_all,
-    shared_row,
-)
-from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import Floats, linear, logarithmic
-from reportgen.report.figures.style import (
-    Pen,
-)
-from reportgen.report.language import capital
-from reportgen.results.experiments import (
-    SolverCheck,
-)
+from reportgen.report.figures.catalogue import Numbers
+from reportgen.report.figures.common import Floats, label_edges, legend, panels, plain_ticks
+from reportgen.report.figures.style import DASHED, Look, Plot
+from reportgen.report.figures.words import Words, widest
+from reportgen.results.experiments import SolverCheck
 
-if TYPE_CHECKING:
-    from reportgen.report.figures.sheet import Sheet
-
-PENS = {"smo": Pen("#332288", "o"), "textbook": Pen("#999933", "s", (3.0, 1.5))}
+LOOKS: dict[str, Look] = {
+    "smo": {"color": "#332288", "marker": "o"},
+    "textbook": {"color": "#999933", "marker": "s", "linestyle": DASHED},
+}
 
 
-def _traces(part: SolverCheck) -> dict[str, dict[str, Floats]]:
-    """By kernel and solver. The start, at no updates, has no place on a logarithmic axis."""
+def convergence(part: SolverCheck, words: Words) -> Plot | None:
+    _ = words.language.gettext
     traces: dict[str, dict[str, Floats]] = {}
     for run in part.runs:
-        if run.solver in PENS and (steps := [step for step in run.trace if step[0] > 0]):
+        # The start, at no updates, has no place on a logarithmic axis.
+        if run.solver in LOOKS and (steps := [step for step in run.trace if step[0] > 0]):
             traces.setdefault(run.kernel, {})[run.solver] = np.array(steps)
-    return traces
-
-
-def convergence(sheet: Sheet, part: SolverCheck) -> Numbers:
-    _ = sheet.language.gettext
-    traces = _traces(part)
-    steps = [np.vstack(list(runs.values())) for runs in traces.values()]
-    x = logarithmic([1, 10, *(both[:, 0].max() for both in steps)])
-    titles = [capital(sheet.language.kernel(kernel)) for kernel in traces]
-    panels = shared_row(sheet, titles, x, [linear([0, *both[:, 1]], 5) for both in steps])
-    for panel, runs in zip(panels, traces.values(), strict=True):
+    if not traces:
+        return None
+    longest, highest = np.vstack([trace for runs in traces.values() for trace in runs.values()]).max(axis=0)
+    ticks = max(widest([f"{1.2 * highest:.0f}"]), widest(["0.25"])) + 9
+    figure, axes = panels(
+        len(traces), 100 if len(traces) > 2 else 140, margin=ticks + 14, gap=ticks, sharex=True
+    )
+    axes[0].set(xscale="log", xlim=(0.7, 2 * max(10, longest)))
+    for panel, (kernel, runs) in zip(axes, traces.items(), strict=True):
         for solver, trace in runs.items():
-            panel.plot(trace[:, 0], trace[:, 1], replace(PENS[solver], marker=None))
-            panel.plot(trace[-1, 0], trace[-1, 1], replace(PENS[solver], width=0))
-    label_all(sheet, panels, _("Pair updates"), _("Dual objective"))
-    sheet.legend([(pen, sheet.language.solver(solver)) for solver, pen in PENS.items()])
-    return [
-        ("kernel", "solver", "pair_updates", "dual_objective"),
-        *((run.kernel, run.solver, *step) for run in part.runs if run.solver in PENS for step in run.trace),
+            panel.plot(*trace.T, **LOOKS[solver], markevery=[-1])
+        panel.set(title=words.title(kernel), ylim=(min(0, panel.dataLim.y0), None))
+        panel.grid(axis="y")
+        plain_ticks(panel.xaxis)
+        plain_ticks(panel.yaxis, 4)
+    label_edges(axes, _("Pair updates"), _("Dual objective"))
+    legend(figure, [(look, words.language.solver(solver)) for solver, look in LOOKS.items()])
+    rows: Numbers = [
+        (run.kernel, run.solver, *step) for run in part.runs if run.solver in LOOKS for step in run.trace
     ]
-
-
-FIGURES = (Figure("convergence", convergence, lambda part: bool(_traces(part))),)
+    return Plot(figure, [("kernel", "solver", "pair_updates", "dual_objective"), *rows])

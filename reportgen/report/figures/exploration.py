@@ -1,157 +1,169 @@
 """The data before any model: correlations, RadViz and the pair plot."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle
 
-from reportgen.report.figures.heatmap import Shading, colour_bar, grid_panel, paint
-from reportgen.report.figures.layout import (
-    USABLE_WIDTH,
-    axis_room,
+from reportgen.report.content.numbers import fixed
+from reportgen.report.figures.catalogue import Numbers
+from reportgen.report.figures.common import (
+    Floats,
     class_entries,
-    legend_where_it_fits,
+    depth,
+    legend,
     name_columns,
-    name_rows,
+    plain_ticks,
     scatter,
+    side_legend,
 )
-from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.panel import Panel
-from reportgen.report.figures.scale import Floats, Scale, linear
-from reportgen.report.figures.style import (
-    GREY,
-    GRID,
-    INK,
-    NORMAL,
-    SMALL,
-    Pen,
-    class_pen,
-)
-from reportgen.report.numbers import fixed
+from reportgen.report.figures.style import GREY, GRID, INK, TEXT_WIDTH, Plot, class_look, new_figure
+from reportgen.report.figures.words import NORMAL, SMALL, Words, widest, wrapped
 from reportgen.results.exploration import Columns, Exploration
 
-if TYPE_CHECKING:
-    from reportgen.report.figures.sheet import Align, Sheet
+Cell = tuple[int, int | None] | None  # the columns across and up; none up for a density
 
 
-def correlation(sheet: Sheet, part: Exploration) -> Numbers:
-    _ = sheet.language.gettext
-    count = len(part.correlated)
-    names = sheet.names(part.correlated, 110)
-    # Few columns can be wide enough to have their names level.
-    level = max(sheet.widest(names) + 6, 36)
-    cell = (23.0, 14.0) if count > 6 else (level if count * level < 260 else 36.0, max(22.0, 72 / count))
-    panel = grid_panel(sheet, 0, 0, (count, count), cell)
-    shading = Shading("RdBu_r", linear([-1, 1], pad=0))
-    # The upper triangle would only repeat the lower one.
-    values = np.where(np.tri(count), part.correlation, np.nan)
-    texts = [[fixed(value, 2) for value in row] for row in part.correlation]
-    paint(panel, values, texts, shading)
-    name_rows(panel, names)
-    name_columns(panel, names)
-    colour_bar(sheet, panel.box.x1, 0, panel.box.height, shading, _("Correlation"))
-    full = sheet.names(part.correlated)
+def correlation(part: Exploration, words: Words) -> Plot | None:
+    _, count = words.language.gettext, len(part.correlated)
+    if count < 2:
+        return None
+    names = words.names(part.correlated, 100)
+    margins = widest(names) + 60
+    pitch = min((TEXT_WIDTH - margins) / count, max(28, 160 / count, min(widest(names) + 7, 75)))
+    figure = new_figure(margins + count * pitch, max(count * 16, 110) + depth(names, pitch) + 12)
+    axes = sns.heatmap(
+        part.correlation,
+        mask=~np.tri(count, dtype=bool),  # the upper triangle would only repeat the lower one
+        annot=[[fixed(value, 2) for value in row] for row in part.correlation],
+        fmt="",
+        cmap=sns.color_palette("RdBu_r", 21),
+        vmin=-1,
+        vmax=1,
+        linewidths=0.5,
+        xticklabels=False,
+        yticklabels=False,
+        cbar=False,
+        ax=figure.subplots(),
+    )
+    axes.set_yticks(np.arange(count) + 0.5, names)
+    name_columns(axes, names, pitch)
+    axes.tick_params(length=0)
+    bar = axes.inset_axes((1 + 8 / (count * pitch), 0, 8 / (count * pitch), 1))
+    figure.colorbar(axes.collections[0], cax=bar, ticks=[-1, -0.5, 0, 0.5, 1], label=_("Correlation"))
+    full = words.names(part.correlated)
     rows: Numbers = [(name, *row) for name, row in zip(full, part.correlation, strict=True)]
-    return [("feature", *full), *rows]
+    return Plot(figure, [("feature", *full), *rows])
 
 
-def radviz(sheet: Sheet, part: Exploration) -> Numbers:
-    radius, anchors, points = 78, part.radviz_anchors(), part.radviz_points()
-    # The panel is a little larger than the circle, so that it cuts no point.
-    scale = Scale(-1.05, 1.05)
-    panel = sheet.panel(0, 0, 2.1 * radius, 2.1 * radius, scale, scale)
-    around = np.linspace(0, 2 * np.pi, 121)
-    panel.lines([[(0, 0), anchor] for anchor in anchors], Pen(GRID, width=0.4))
-    sheet.lines([panel.place(np.sin(around), np.cos(around))], Pen(GREY, width=0.6))
-    sheet.marks(panel.place(*anchors.T), Pen(INK, "o", size=2.6))
-    scatter(panel, points, part.point_classes, 2.8 if len(points) < 300 else 2.2)
-    for (x, y), name in zip(anchors, sheet.names(part.radviz.names, 100, NORMAL), strict=True):
-        align: Align = "left" if x > 0.1 else "right" if x < -0.1 else "centre"
-        panel.text(x, y, name, align, size=NORMAL, dx=5 * x, dy=9 * y)
-    legend_where_it_fits(sheet, class_entries(sheet, part.classes), (sheet.extent.x1 + 18, panel.box.y0, 0))
-    return _rows(sheet, part, Columns(names=("x", "y"), values=points.tolist()))
+def radviz(part: Exploration, words: Words) -> Plot | None:
+    if len(part.radviz.names) < 3:
+        return None
+    anchors, points = part.radviz_anchors(), part.radviz_points()
+    names, radius = words.names(part.radviz.names, 88), 92
+    # The axes reach past the circle far enough to hold the names.
+    across, up = radius + widest(names) + 10, radius + 2.2 * SMALL
+    figure = new_figure(2 * across, 2 * up)
+    axes = figure.subplots()
+    axes.set(xlim=(-across / radius, across / radius), ylim=(-up / radius, up / radius), aspect="equal")
+    axes.set_axis_off()
+    axes.add_patch(Circle((0, 0), 1, fill=False, edgecolor=GREY, linewidth=0.6))
+    for (x, y), name in zip(anchors, names, strict=True):
+        axes.plot([0, x], [0, y], color=GRID, linewidth=0.5)
+        axes.plot(x, y, "o", color=INK, markersize=3)
+        side = "left" if x > 0.1 else "right" if x < -0.1 else "center"
+        axes.annotate(name, (x, y), (5 * x, 9 * y), textcoords="offset points", ha=side, va="center")
+    scatter(axes, points, part.point_classes, markersize=3.2 if len(points) < 300 else 2.6)
+    side_legend(axes, class_entries(words, part.classes))
+    return Plot(figure, _rows(part, Columns(names=("x", "y"), values=points.tolist()), words))
 
 
-def pairs(sheet: Sheet, part: Exploration) -> Numbers:
-    _ = sheet.language.gettext
-    values = np.array(part.pairs.values)
-    count, gap = values.shape[1], 5
-    scales = [linear(column, 3 if count > 2 else 5, pad=0.1) for column in values.T]
-    margin = max(axis_room(sheet, scale) for scale in scales) + NORMAL + 2
-    width = min((USABLE_WIDTH - margin) / count - gap, 210 if count == 1 else 150 if count == 2 else 96)
-    height = min(105, max(225 / count, 52) - gap)
-    across, up = (_wrapped(sheet, part.pairs.names, room) for room in (width, height))
-    panels = []
-    for row in range(count):
-        for column in range(row + 1):
-            y = Scale(0, 1.12) if row == column else scales[row]
-            panel = sheet.panel(
-                column * (width + gap), -row * (height + gap), width, height, scales[column], y
-            )
-            if row == column:
-                _densities(panel, values[:, row], part.point_classes)
+def pairs(part: Exploration, words: Words) -> Plot | None:
+    """Seaborn's own pair plot has a column for each feature, which is too narrow from four of them."""
+    _, values, count = words.language.gettext, np.array(part.pairs.values), len(part.pairs.names)
+    if not count:
+        return None
+    cells, corner = _arrangement(count), count <= 4
+    height = (150, 125, 105, 92, 96, 82)[count - 1]
+    figure = new_figure(50 + len(cells[0]) * (220 if count == 1 else 175), len(cells) * height + 15)
+    grid = figure.add_gridspec(len(cells), len(cells[0]))
+    names = words.names(part.pairs.names)
+    room = (height - (8 if corner else 22)) / NORMAL
+    across, up = words.names(part.pairs.names, 124, NORMAL), wrapped(names, room)
+    for row, line in enumerate(cells):
+        for column, cell in enumerate(line):
+            if cell is None:
+                continue
+            axes, (x, y) = figure.add_subplot(grid[row, column]), cell
+            axes.set_xlim(*_limits(values[:, x]))
+            if y is None:
+                _densities(axes, values[:, x], np.array(part.point_classes))
             else:
-                size = 3.0 if count == 2 else 2.2 if len(values) < 300 else 1.8
-                scatter(panel, values[:, [column, row]], part.point_classes, size)
-            panel.frame(x_numbers=row == count - 1, y_numbers=column == 0, overhang=gap / 2)
-            panels.append(panel)
-    extent, pitch = sheet.extent, NORMAL + 0.5
-    for index in range(count):
-        x, y_middle = index * (width + gap) + width / 2, -index * (height + gap) - height / 2
-        for line, text in enumerate(across[index]):
-            sheet.text(x, extent.y0 - 3 - line * pitch, text, vertical="top", size=SMALL + 0.5)
-        for line, text in enumerate(reversed(up[index] if index else [_("Density")])):
-            sheet.text(
-                extent.x0 - 3 - line * pitch, y_middle, text, "centre", "bottom", SMALL + 0.5, angle=90
-            )
-    # The legend goes in the empty corner: over the last column, or beside a single panel.
-    corner = (max(count - 1, 1) * (width + gap) + 8, -max(count - 1, 1) * (height + gap) + gap, 0)
-    legend_where_it_fits(sheet, class_entries(sheet, part.classes), corner)
-    return _rows(sheet, part, part.pairs)
+                size = 3.4 if count == 2 else 2.6 if len(values) < 300 else 2.1
+                scatter(axes, values[:, [x, y]], part.point_classes, markersize=size)
+                axes.set_ylim(*_limits(values[:, y]))
+                plain_ticks(axes.yaxis, 4)
+            plain_ticks(axes.xaxis, 4)
+            # In a corner, panels of one column share their x axis.
+            named = not corner or row == len(cells) - 1 or column > row
+            axes.set_xlabel(across[x] if named else "")
+            axes.set_ylabel("" if column else _("Density") if y is None else up[y])
+            axes.tick_params(labelbottom=named, labelleft=column == 0)
+            if column > row and corner:  # the density that has no place on the diagonal
+                axes.xaxis.set(ticks_position="top", label_position="top")
+    entries = class_entries(words, part.classes)
+    if count == 1:
+        side_legend(figure.axes[0], entries)
+    else:
+        legend(figure, entries, {2: (0, 1), 3: (0, 2), 4: (1, 2)}.get(count))
+    figure.align_ylabels()
+    return Plot(figure, _rows(part, part.pairs, words))
 
 
-def _densities(panel: Panel, values: Floats, classes: Sequence[int]) -> None:
-    """Each class's Gaussian density estimate, by Scott's rule, with its marker on the peak."""
-    x = np.linspace(panel.x.low, panel.x.high, 60)
-    curves = {}
-    for index in sorted(set(classes)):
-        own = values[np.equal(classes, index)]
-        # The floor stops a class with one value from flattening all the others.
-        bandwidth = max(own.std() * len(own) ** -0.2, 1.5 * (x[1] - x[0]))
-        curves[index] = np.exp(-0.5 * ((x[:, None] - own) / bandwidth) ** 2).mean(axis=1) / bandwidth
-    tallest = np.max(list(curves.values()))
-    for index, curve in curves.items():
-        pen, y = class_pen(index), curve / tallest
-        if len(curves) <= 4:
-            panel.fill([[(x[0], 0), *zip(x, y, strict=True), (x[-1], 0)]], pen.colour, 0.15)
-        panel.plot(x, y, Pen(pen.colour, width=0.7))
-        panel.plot(x[y.argmax()], y.max(), replace(pen, size=3))
+def _arrangement(count: int) -> list[list[Cell]]:
+    """Every pair once and every density, in rows of up to three that share their y axis."""
+    if count <= 4:
+        cells: list[list[Cell]] = [
+            [(x, y) if x < y else (x, None) if x == y else None for x in range(min(count, 3))]
+            for y in range(count)
+        ]
+        if count == 4:
+            cells[0][2] = (3, None)
+        return cells
+    # Round a ring of five, each column meets the next two; a sixth meets them all.
+    ring: list[list[Cell]] = [
+        [((y + 1) % 5, y), ((y + 2) % 5, y), (5, y) if count == 6 else (y, None)] for y in range(5)
+    ]
+    densities: list[list[Cell]] = [[(x, None) for x in range(first, first + 3)] for first in (0, 3)]
+    return ring + densities * (count == 6)
 
 
-def _wrapped(sheet: Sheet, names: Sequence[str], room: float) -> list[list[str]]:
-    """Each name on one line or two, broken at a space or a bracket if that fits."""
-    size, wrapped = SMALL + 0.5, []
-    for name in sheet.names(names, 2 * room - 2 * size, size):
-        ways = [[name], *([name[:at].rstrip(), name[at:].lstrip()] for at in range(1, len(name)))]
-        # Best is no break at all, then one before a unit in brackets, then one between words.
-        costs = [0, *(1 if char in "(（" else 2 if char in " _" else 3 for char in name[1:])]
-        widths = [sheet.widest(lines, size) for lines in ways]
-        best = min(range(len(ways)), key=lambda at: (widths[at] > room, costs[at], widths[at]))
-        wrapped.append(ways[best])
-    return wrapped
+def _limits(values: Floats) -> tuple[float, float]:
+    pad = 0.1 * (np.ptp(values) or abs(values[0]) or 1)
+    return values.min() - pad, values.max() + pad
 
 
-def _rows(sheet: Sheet, part: Exploration, columns: Columns) -> Numbers:
-    classes = sheet.names(part.classes)
+def _densities(axes: Axes, values: Floats, classes: Floats) -> None:
+    """Each class's density estimate, with its marker on the peak."""
+    (low, high), present = axes.get_xlim(), np.unique(classes).tolist()
+    # A floor on the bandwidth stops a class with one value from flattening all the others.
+    floor = (high - low) / 40
+    for index in present:
+        own, look = values[classes == index], class_look(index)
+        if own.std() < floor / 10:
+            own = own.mean() + floor * np.array([-1, 1])
+        factor = max(len(own) ** -0.2, floor / own.std(ddof=1))
+        sns.kdeplot(
+            x=own, bw_method=factor, clip=(low, high), gridsize=60, color=look["color"], lw=0.8, ax=axes
+        )
+        x, y = np.transpose(axes.lines[-1].get_xydata())
+        if len(present) <= 4:
+            axes.fill_between(x, y, color=look["color"], alpha=0.15, linewidth=0)
+        axes.plot(x[(y / y.max()).round(6).argmax()], y.max(), **look)
+    axes.set(yticks=[], xlim=(low, high), ylim=(0, 1.06 * axes.get_ylim()[1]))
+
+
+def _rows(part: Exploration, columns: Columns, words: Words) -> Numbers:
+    classes = words.names(part.classes)
     rows: Numbers = [(classes[at], *row) for at, row in zip(part.point_classes, columns.values, strict=True)]
-    return [("class", *sheet.names(columns.names)), *rows]
-
-
-FIGURES: tuple[Figure[Exploration], ...] = (
-    Figure("correlation", correlation, lambda part: len(part.correlated) >= 2),
-    Figure("radviz", radviz, lambda part: len(part.radviz.names) >= 3),
-    Figure("pairs", pairs, lambda part: len(part.pairs.names) >= 1),
-)
+    return [("class", *words.names(columns.names)), *rows]

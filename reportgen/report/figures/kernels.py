@@ -1,85 +1,69 @@
 """Each kernel's score over the splits, under each solver."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+import seaborn as sns
 
-from reportgen.report.figures.layout import (
-    score_label,
-)
-from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import categories, percent_over
-from reportgen.report.figures.style import (
-    BASELINE,
-    INK,
-    WHITE,
-    Pen,
-    kernel_pen,
-    tint,
-)
-from reportgen.report.language import capital
-from reportgen.results.experiments import (
-    KernelComparison,
-)
-
-if TYPE_CHECKING:
-    from reportgen.report.figures.sheet import Sheet
+from reportgen.report.figures.catalogue import Numbers
+from reportgen.report.figures.common import legend, score_axis
+from reportgen.report.figures.style import GREY, INK, Look, Plot, kernel_look, new_figure
+from reportgen.report.figures.words import Words
+from reportgen.results.experiments import KernelComparison
 
 GOLDEN = (math.sqrt(5) - 1) / 2
+INTERVAL: Look = {"color": INK, "linewidth": 0.8}
 
 
-def kernels(sheet: Sheet, part: KernelComparison) -> Numbers:
-    _ = sheet.language.gettext
+def kernels(part: KernelComparison, words: Words) -> Plot:
+    _ = words.language.gettext
     names = list(dict.fromkeys(score.kernel for score in part.scores))
     solvers = sorted({score.solver for score in part.scores}, key=lambda solver: (solver != "smo", solver))
-    reach = [value for score in part.scores for value in (*score.values, score.score.low, score.score.high)]
-    x = categories(capital(sheet.language.kernel(name)) for name in names)
-    panel = sheet.panel(0, 0, min(390, 60 + 66 * len(names)), 115, x, percent_over(part.baseline, reach))
-    panel.grid()
-    panel.level(part.baseline, BASELINE)
+    figure = new_figure(130 + 70 * len(names), 165)
+    axes = figure.subplots()
     for score in part.scores:
-        ours, pen = score.solver == "smo", kernel_pen(score.kernel)
-        at = names.index(score.kernel) + 0.38 * (solvers.index(score.solver) - (len(solvers) - 1) / 2)
-        # Equal scores are common. Steps of the golden ratio spread them evenly, without random numbers.
-        spread = 0.26 * (np.arange(len(score.values)) * GOLDEN % 1 - 0.5)
-        panel.plot(at + spread, sorted(score.values), Pen(tint(pen.colour, 0.5), "o", width=0, size=2))
-        panel.intervals([(at, score.score.low, score.score.high)], Pen(width=0.7))
-        mean = replace(pen, width=0, size=4.6)
-        panel.plot(at, score.score.mean, mean if ours else replace(mean, colour=WHITE))
-        panel.plot(at, score.score.mean, replace(mean, colour=INK, hollow=True))
-    panel.frame(y_label=score_label(sheet, part.metric))
-    means = [
-        (
-            Pen(marker="o", width=0, size=4.6, hollow=solver != "smo"),
-            _("mean, %(solver)s") % {"solver": sheet.language.solver(solver)},
+        look, (mean, low, high) = (
+            kernel_look(score.kernel),
+            (score.score.mean, score.score.low, score.score.high),
         )
+        at = names.index(score.kernel) + 0.38 * (solvers.index(score.solver) - (len(solvers) - 1) / 2)
+        # Seaborn's jitter is random. Steps of the golden ratio spread equal scores evenly, and always alike.
+        spread = 0.26 * (np.arange(len(score.values)) * GOLDEN % 1 - 0.5)
+        dots = {"color": look["color"], "alpha": 0.45, "size": 2.6, "zorder": 1}
+        sns.stripplot(
+            x=at + spread, y=100 * np.sort(score.values), jitter=False, native_scale=True, ax=axes, **dots
+        )
+        axes.plot(
+            [at, at], [100 * low, 100 * high], marker="_", markersize=6, markeredgewidth=0.8, **INTERVAL
+        )
+        axes.plot(at, 100 * mean, **_mean(score.solver, look["color"]) | {"marker": look["marker"]})
+    reach = [value for score in part.scores for value in (*score.values, score.score.low, score.score.high)]
+    baseline = score_axis([axes], reach, part.baseline, words)
+    axes.set_xticks(range(len(names)), [words.title(name) for name in names])
+    axes.set(xlim=(-0.5, len(names) - 0.5), ylabel=words.score(part.metric))
+    means = [
+        (_mean(solver, INK), _("mean, %(solver)s") % {"solver": words.language.solver(solver)})
         for solver in solvers
     ]
-    split = Pen(tint(INK, 0.45), "o", width=0, size=2)
-    sheet.legend(
-        [*means, (Pen(width=0.7), _("95% interval")), (split, _("one split")), (BASELINE, _("baseline"))]
-    )
-    return [
-        ("kernel", "solver", "split", part.metric, "mean", "low", "high", "baseline"),
-        *(
-            (
-                row.kernel,
-                row.solver,
-                index,
-                value,
-                row.score.mean,
-                row.score.low,
-                row.score.high,
-                part.baseline,
-            )
-            for row in part.scores
-            for index, value in enumerate(row.values)
-        ),
+    split: Look = {"color": GREY, "marker": "o", "markersize": 2.6, "linestyle": ""}
+    legend(figure, [*means, (INTERVAL, _("95% interval")), (split, _("one split")), baseline])
+    rows: Numbers = [
+        (row.kernel, row.solver, index, value, row.score.mean, row.score.low, row.score.high, part.baseline)
+        for row in part.scores
+        for index, value in enumerate(row.values)
     ]
+    return Plot(
+        figure, [("kernel", "solver", "split", part.metric, "mean", "low", "high", "baseline"), *rows]
+    )
 
 
-FIGURES = (Figure("kernels", kernels),)
+def _mean(solver: str, colour: str) -> Look:
+    """Filled for our solver, and hollow for another."""
+    edged = {
+        "marker": "o",
+        "linestyle": "",
+        "markersize": 5.2,
+        "markeredgewidth": 0.7,
+        "markeredgecolor": INK,
+    }
+    return edged | {"markerfacecolor": colour if solver == "smo" else "white"}

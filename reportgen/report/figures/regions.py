@@ -1,110 +1,82 @@
 """Decision regions, margins and support vectors of the two-dimensional models."""
 
-from __future__ import annotations
-
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
+from matplotlib.axes import Axes
 
-from reportgen.report.figures.layout import (
-    USABLE_WIDTH,
-    axis_room,
-    class_entries,
-    label_all,
-    legend_where_it_fits,
-    scatter,
-)
-from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.panel import Panel
-from reportgen.report.figures.scale import linear
-from reportgen.report.figures.style import (
-    NORMAL,
-    Pen,
-    class_pen,
-    tint,
-)
-from reportgen.report.language import capital
-from reportgen.results.experiments import (
-    Region,
-    Regions,
-)
+from reportgen.report.content.language import capital
+from reportgen.report.figures.catalogue import Numbers
+from reportgen.report.figures.common import class_entries, label_edges, legend, panels, plain_ticks, scatter
+from reportgen.report.figures.style import GREY, INK, RING, Look, Plot, class_look
+from reportgen.report.figures.words import NORMAL, Words, widest, wrapped
+from reportgen.results.experiments import Region, Regions
 
-if TYPE_CHECKING:
-    from reportgen.report.figures.sheet import Sheet
-
-BORDER = Pen(width=0.7)
-MARGIN = Pen("#444444", dashes=(2.2, 1.6), width=0.45)
-RING = Pen("#333333", "o", width=0, size=4.4, hollow=True)
+BORDER: Look = {"color": INK, "linewidth": 0.8}
+MARGIN: Look = {"color": "#444444", "linewidth": 0.45, "linestyle": (0, (2.2, 1.6))}
+PALE: Look = {"markerfacecolor": "white", "markeredgewidth": 0.4}
+MOST_RINGS = 180  # more would hide the regions, so support vectors are then filled and the rest hollow
+MOST_MARGINS = 4  # classes; past that, margins only tangle with the borders
 
 
-def regions(sheet: Sheet, part: Regions) -> Numbers:
-    _ = sheet.language.gettext
-    count, gap = len(part.models), 7
-    columns = 2 if count == 4 else min(count, 3)
-    x, y = (linear([axis[0], axis[-1]], 5, pad=0) for axis in (part.x, part.y))
-    width = min(165, (USABLE_WIDTH - axis_room(sheet, y) + gap) / columns - gap)
-    height = 96 if count > columns else 115
-    panels = []
-    for index, model in enumerate(part.models):
-        row, column = divmod(index, columns)
-        panel = sheet.panel(column * (width + gap), -row * (height + 20), width, height, x, y)
-        _model(panel, part, model)
-        values = {"kernel": sheet.language.kernel(model.kernel), "score": 100 * model.correct / part.n_test}
-        title = capital(_("%(kernel)s: test accuracy %(score).1f%%") % values)
-        panel.frame(title=title, x_numbers=index + columns >= count, y_numbers=column == 0, overhang=gap / 2)
-        panels.append(panel)
-
+def regions(part: Regions, words: Words) -> Plot:
+    _, count = words.language.gettext, len(part.models)
+    figure, axes = panels(
+        count, 140 if count > 2 else 175, margin=36 if count > 3 else 48, gap=7, sharex=True, sharey=True
+    )
+    ringed = max(len(model.support) for model in part.models) <= MOST_RINGS
+    for panel, model in zip(axes, part.models, strict=True):
+        _fields(panel, part, model)
+        _points(panel, part, model, ringed=ringed)
+        values = {"kernel": words.language.kernel(model.kernel), "score": 100 * model.correct / part.n_test}
+        panel.set_title(capital(_("%(kernel)s: %(score).1f%%") % values))
+        panel.set(xlim=(part.x[0], part.x[-1]), ylim=(part.y[0], part.y[-1]))
+        plain_ticks(panel.xaxis)
+        plain_ticks(panel.yaxis)
     if part.features:
         label = _("%(feature)s (standardised)")
-        room = (1.1 if count <= columns else 2) * height - sheet.widest([label % {"feature": ""}], NORMAL)
-        x_label, y_label = (
-            label % {"feature": sheet.names(part.features, fitting, NORMAL)[axis]}
-            for axis, fitting in enumerate((125 * min(columns, 2), room + 12))
-        )
+        names = words.names(part.features, 205 - widest([label % {"feature": ""}], NORMAL), NORMAL)
+        x_label, y_label = (label % {"feature": name} for name in names)
     else:
         x_label, y_label = _("First principal component"), _("Second principal component")
-    label_all(sheet, panels, x_label, y_label)
-    entries = class_entries(sheet, part.classes)
-    entries += [(RING, _("support vector")), (BORDER, _("decision boundary")), (MARGIN, _("margin"))]
-    last = panels[-1].box
-    legend_where_it_fits(sheet, entries, (last.x1 + 20, last.y0, last.y1 - 2))
+    x_label, two_lines = (wrapped([label], 120 / NORMAL)[0] for label in (x_label, y_label))
+    label_edges(axes, x_label, "" if count > 3 else two_lines)
+    if count > 3:
+        figure.supylabel(y_label, fontsize=NORMAL)
 
-    classes, supports = sheet.names(part.classes), [set(model.support) for model in part.models]
+    dot: Look = {"color": GREY, "marker": "o", "linestyle": "", "markersize": 4.5}
+    entries = class_entries(words, part.classes)
+    entries += [(RING | {"markersize": 6} if ringed else dot, _("support vector"))]
+    entries += [] if ringed else [(dot | PALE, _("other rows"))]
+    entries += [(BORDER, _("decision boundary"))]
+    legend(figure, entries + [(MARGIN, _("margin"))] * (len(part.classes) <= MOST_MARGINS))
+
+    classes, supports = words.names(part.classes), [set(model.support) for model in part.models]
     rows: Numbers = [
         (classes[index], *point, *(int(row in support) for support in supports))
         for row, (index, point) in enumerate(zip(part.point_classes, part.points, strict=True))
     ]
-    return [("class", "x", "y", *(f"support_{model.kernel}" for model in part.models)), *rows]
+    return Plot(figure, [("class", "x", "y", *(f"support_{model.kernel}" for model in part.models)), *rows])
 
 
-def _model(panel: Panel, part: Regions, model: Region) -> None:
-    from contourpy import contour_generator
-
-    winner, lead, points = np.array(model.winner), np.array(model.lead), np.array(part.points)
-    borders: list[Any] = []
-    margins: list[Any] = []
+def _fields(axes: Axes, part: Regions, model: Region) -> None:
+    winner, lead = np.array(model.winner), np.array(model.lead)
     for index in np.unique(winner).tolist():
         # With its sign, the lead crosses zero between grid points, so the border has no steps.
-        field = contour_generator(
-            part.x, part.y, np.where(winner == index, lead, -lead), fill_type="OuterOffset"
+        field = np.where(winner == index, lead, -lead)
+        axes.contourf(part.x, part.y, field, [0, np.inf], colors=class_look(index)["color"], alpha=0.17)
+        for level, look in ((0, BORDER), (1, MARGIN))[: 1 + (len(part.classes) <= MOST_MARGINS)]:
+            if field.min() < level < field.max():
+                lines = {"colors": look["color"], "linewidths": look["linewidth"], "zorder": 3}
+                axes.contour(part.x, part.y, field, [level], linestyles=[look.get("linestyle", "-")], **lines)
+
+
+def _points(axes: Axes, part: Regions, model: Region, *, ringed: bool) -> None:
+    points, classes = np.array(part.points), np.array(part.point_classes)
+    support, size = np.isin(np.arange(len(points)), model.support), 2.6 if len(points) < 300 else 2.2
+    if ringed:
+        axes.plot(
+            *points[support].T, **RING | {"markersize": size + 2.2, "markeredgewidth": 0.4, "alpha": 0.55}
         )
-        outlines: Any = field.filled(0, np.inf)
-        rings = [
-            ring
-            for outline, starts in zip(*outlines, strict=True)
-            for ring in np.split(outline, starts[1:-1])
-        ]
-        panel.fill(rings, tint(class_pen(index).colour, 0.17))
-        if index != winner.max():  # the last class's borders are all some other class's too
-            borders += field.lines(0)
-        margins += field.lines(1)
-    size = 2.3 if len(points) < 300 else 1.7
-    x, y = points[list(model.support)].T
-    panel.plot(x, y, replace(RING, size=size + 2.1), alpha=0.6)
-    scatter(panel, points, part.point_classes, size)
-    panel.lines(margins, MARGIN)
-    panel.lines(borders, BORDER)
-
-
-FIGURES = (Figure("regions", regions),)
+        scatter(axes, points, classes, markersize=size)
+    else:
+        scatter(axes, points[~support], classes[~support], markersize=size, **PALE)
+        scatter(axes, points[support], classes[support], markersize=size)

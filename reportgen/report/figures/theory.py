@@ -1,208 +1,191 @@
 """The theory chapter's diagrams. Panels of points have one scale on both axes, so right angles are true."""
 
-from __future__ import annotations
-
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, Rectangle
 
-from reportgen.report.figures.model import Figure, Numbers
-from reportgen.report.figures.scale import Floats, Scale, linear
-from reportgen.report.figures.style import DASHED, DOTTED, GREY, GRID, INK, NORMAL, Pen, class_pen, tint
+from reportgen.report.figures.catalogue import Numbers
+from reportgen.report.figures.common import Floats, legend, scatter
+from reportgen.report.figures.style import (
+    DASHED,
+    DOTTED,
+    GREY,
+    INK,
+    RING,
+    TEXT_WIDTH,
+    Look,
+    Plot,
+    class_look,
+    new_figure,
+)
+from reportgen.report.figures.words import NORMAL, Words
 from reportgen.results.theory import LinearFit, Plane, Theory, WorkedStep
 
-if TYPE_CHECKING:
-    from reportgen.report.figures.panel import Panel
-    from reportgen.report.figures.sheet import Sheet
-
-BOUNDARY = Pen(width=1.1)
-EDGE = Pen(dashes=DASHED, width=0.6)
-RIVAL = Pen(GREY, dashes=DOTTED, width=0.9)
-THIN = Pen(GREY, width=0.5)
-SUPPORT = Pen(marker="o", width=0, size=7.5, hollow=True)
-ACCENT = Pen("#d55e00", width=1.3)
-BEFORE = Pen(marker="s", width=0, size=4)
-AFTER = Pen(ACCENT.colour, "o", width=0, size=4.6)
-PEAK = Pen(marker="D", width=0, size=5.4, hollow=True)
-BAND = tint(GRID, 0.7)
-HALF_HEIGHT = 2.2  # of a panel of points, in their units
+BOUNDARY: Look = {"color": INK, "linewidth": 1.2}
+EDGE: Look = {"color": INK, "linestyle": DASHED, "linewidth": 0.6}
+RIVAL: Look = {"color": GREY, "linestyle": DOTTED, "linewidth": 1}
+SUPPORT: Look = RING | {"markersize": 8.5}
+ACCENT: Look = {"color": "#d55e00", "linewidth": 1.4}
+BEFORE: Look = {"color": INK, "marker": "s", "linestyle": "", "markersize": 4.5}
+AFTER: Look = {"color": ACCENT["color"], "marker": "o", "linestyle": "", "markersize": 5}
+PEAK: Look = RING | {"marker": "D", "markersize": 6}
+CLASSES = [(class_look(0), "𝑦 = −1"), (class_look(1), "𝑦 = +1")]
+SHADE = "#efefef"
+SUBSCRIPTED: dict[str, Any] = {"parse_math": True, "fontsize": 11.5}  # a subscript is 0.7 of it
 
 
-def margin(sheet: Sheet, theory: Theory) -> Numbers:
-    _ = sheet.language.gettext
-    fit = theory.widest
-    many = _plane_panel(sheet, 0, 180, 104, _("(a) Separating lines"))
-    many.lines([_line(rival) for rival in theory.rivals], RIVAL)
-    many.lines([_line(fit)], BOUNDARY)
+def margin(theory: Theory, words: Words) -> Plot:
+    _, fit = words.language.gettext, theory.widest
+    figure = new_figure(420, 140)
+    many, best = figure.subplots(1, 2)
+    _plane(many, 3.7, _("(a) Separating lines"))
+    for rival in theory.rivals:
+        many.plot(*_line(rival).T, **RIVAL)
+    many.plot(*_line(fit).T, **BOUNDARY)
     _points(many, fit)
 
-    best = _plane_panel(sheet, 200, 180, 104, _("(b) The widest margin"))
-    _band(best, fit)
-    start, end = (_on_line(fit, level, -1.75) for level in (-1, 1))
-    _arrow(best, start, end)
-    _arrow(best, end, start)
-    best.text(end[0], end[1], "2/‖𝐰‖", "left", size=NORMAL, dx=6, dy=-1)
-    top, bottom = _on_line(fit, -1, 2.2), _on_line(fit, 1, -2.5)
-    best.text(top[0], top[1], "𝑓 = −1", "right", size=NORMAL, dx=-4, dy=-2)
-    best.text(bottom[0], bottom[1], "𝑓 = +1", "left", size=NORMAL, dx=4, dy=2)
-    sheet.legend(
-        [
-            *_classes(),
-            (BOUNDARY, _("SVM boundary")),
-            (RIVAL, _("other separating lines")),
-            (SUPPORT, _("support vector")),
-        ]
-    )
-    return _numbers(widest=fit, **{f"rival_{index}": rival for index, rival in enumerate(theory.rivals, 1)})
+    _band(_plane(best, 3.7, _("(b) The widest margin")), fit)
+    start, end = (tuple(_on_line(fit, level, -1.75)) for level in (-1, 1))
+    arrow = {"arrowstyle": "<->", "linewidth": 0.6, "color": INK, "shrinkA": 0, "shrinkB": 0}
+    best.annotate("", end, start, arrowprops=arrow)
+    for text, at, side in (
+        ("2/‖𝐰‖", end, 1),
+        ("𝑓 = −1", tuple(_on_line(fit, -1, 2.2)), -1),
+        ("𝑓 = +1", tuple(_on_line(fit, 1, -2.5)), 1),
+    ):
+        align = "left" if side > 0 else "right"
+        best.annotate(text, at, (6 * side, 0), textcoords="offset points", ha=align, va="center", size=NORMAL)
+    lines = [(BOUNDARY, _("SVM boundary")), (RIVAL, _("other separating lines"))]
+    legend(figure, [*CLASSES, *lines, (SUPPORT, _("support vector"))])
+    rivals = {f"rival_{index}": rival for index, rival in enumerate(theory.rivals, 1)}
+    return Plot(figure, _numbers(widest=fit, **rivals))
 
 
-def slack(sheet: Sheet, theory: Theory) -> Numbers:
-    _ = sheet.language.gettext
-    _band(_plane_panel(sheet, 0, 138, 104, _("(a) Hard margin")), theory.hard)
-    soft, fit = _plane_panel(sheet, 148, 138, 104, _("(b) Soft margin")), theory.soft
-    _band(soft, fit)
+def slack(theory: Theory, words: Words) -> Plot:
+    _, fit = words.language.gettext, theory.soft
+    figure = new_figure(TEXT_WIDTH, 150)
+    hard, soft, loss = figure.subplots(1, 3)
+    _band(_plane(hard, 2.9, _("(a) Hard margin")), theory.hard)
+    _band(_plane(soft, 2.9, _("(b) Soft margin")), fit)
     points, w, labels = np.array(fit.points), np.array(fit.w), np.array(fit.labels)
     shortfalls = np.maximum(0, 1 - labels * (points @ w + fit.b))
     feet = points + (labels * shortfalls)[:, None] * w / (w @ w)
-    soft.lines(list(np.stack([points, feet], axis=1)[shortfalls > 1e-3]), ACCENT)
+    for segment in np.stack([points, feet], axis=1)[shortfalls > 1e-3]:
+        soft.plot(*segment.T, **ACCENT)
 
-    loss = sheet.panel(312, 0, 122, 84, linear([-1.5, 2.5], pad=0), linear([0, 2.5], 3, whole=True))
-    loss.plot([-1.5, 0, 0, 2.5], [1, 1, 0, 0], EDGE)
-    loss.plot([-1.5, 1, 2.5], [2.5, 0, 0], ACCENT)
-    loss.text(-0.7, 1.9, _("hinge loss"), "left", size=NORMAL, dx=3)
-    loss.text(-0.75, 1, _("0–1 loss"), vertical="top", size=NORMAL, dy=-3)
-    loss.frame(x_label="𝑦 𝑓(𝐱)", title=_("(c) Loss of one row"))
-    sheet.legend(
-        [*_classes(), (EDGE, _("edge of the margin")), (SUPPORT, _("support vector")), (ACCENT, _("slack"))]
-    )
-    return _numbers(hard=theory.hard, soft=fit)
+    loss.plot([-1.5, 0, 0, 2.5], [1, 1, 0, 0], **EDGE | {"linewidth": 0.9})
+    loss.plot([-1.5, 1, 2.5], [2.5, 0, 0], **ACCENT)
+    loss.text(-0.6, 1.9, _("hinge loss"), size=NORMAL)
+    loss.text(-0.75, 0.9, _("0–1 loss"), ha="center", va="top", size=NORMAL)
+    loss.set(xlim=(-1.5, 2.5), xticks=range(-1, 3), yticks=range(3), xlabel="𝑦 𝑓(𝐱)")
+    loss.set_title(_("(c) Loss of one row"))
+    entries = [(EDGE, _("edge of the margin")), (SUPPORT, _("support vector")), (ACCENT, _("slack"))]
+    legend(figure, [*CLASSES, *entries])
+    return Plot(figure, _numbers(hard=theory.hard, soft=fit))
 
 
-def lift(sheet: Sheet, theory: Theory) -> Numbers:
-    _ = sheet.language.gettext
-    fit = theory.lifted
+def lift(theory: Theory, words: Words) -> Plot:
+    _, fit = words.language.gettext, theory.lifted
     points, labels, (w_1, w_2, w_3) = np.array(fit.points), np.array(fit.labels), fit.w
-    _points(_plane_panel(sheet, 0, 104, 104, _("(a) Two rings")), fit)
+    figure = new_figure(TEXT_WIDTH, 146)
+    rings, space, back = figure.subplots(1, 3, width_ratios=(1, 1.28, 1))
+    _points(_plane(rings, 2.2, _("(a) Two rings")), fit)
 
-    space = sheet.panel(118, 0, 170, 104, Scale(-3.2, 3.2), Scale(-0.75, 4.2))
     corners = 2.0 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
     floor = _project(np.column_stack([corners, np.zeros(5)]))
     plane = _project(np.column_stack([corners, -(corners @ (w_1, w_2) + fit.b) / w_3]))
-    space.lines([floor, [floor[0], floor[0] + (0, 4.2)]], THIN)
-    space.text(floor[0, 0], floor[0, 1] + 4.2, "‖𝐱‖²", "left", size=NORMAL, dx=3)
-    _marks(space, _project(points[labels < 0]), class_pen(0))
-    space.fill([plane], GREY, alpha=0.25)
-    space.lines([plane], replace(BOUNDARY, width=0.7))
-    _marks(space, _project(points[labels > 0]), class_pen(1))
-    sheet.text(203, 3, _("(b) Lifted, and cut by a plane"), vertical="bottom", size=NORMAL)
+    space.plot(*np.vstack([floor, floor[0] + (0, 4.2)]).T, color=GREY, linewidth=0.5)
+    space.text(floor[0, 0] + 0.1, floor[0, 1] + 4.2, "‖𝐱‖²", va="center", size=NORMAL)
+    space.plot(*_project(points[labels < 0]).T, **class_look(0), zorder=1)
+    space.fill(*plane.T, facecolor=(GREY, 0.25), edgecolor=INK, linewidth=0.7, zorder=2)
+    space.plot(*_project(points[labels > 0]).T, **class_look(1), zorder=3)
+    space.set(xlim=(-3.2, 3.2), ylim=(-0.75, 4.2), title=_("(b) Lifted, and cut by a plane"))
+    space.set_axis_off()
 
-    back = _plane_panel(sheet, 302, 104, 104, _("(c) The plane seen in (a)"))
     centre = -np.array([w_1, w_2]) / (2 * w_3)
-    radius, angles = np.sqrt(centre @ centre - fit.b / w_3), np.linspace(0, 2 * np.pi, 49)
-    back.plot(centre[0] + radius * np.cos(angles), centre[1] + radius * np.sin(angles), BOUNDARY)
-    _points(back, fit)
-    return _numbers(lifted=fit)
+    back.add_patch(Circle(tuple(centre), np.sqrt(centre @ centre - fit.b / w_3), fill=False, **BOUNDARY))
+    _points(_plane(back, 2.2, _("(c) The plane seen in (a)")), fit)
+    return Plot(figure, _numbers(lifted=fit))
 
 
-def box(sheet: Sheet, theory: Theory) -> Numbers:
-    _ = sheet.language.gettext
-    _box(sheet, 0, theory.unlike, _("(a) Labels differ"))
-    _box(sheet, 125, theory.alike, _("(b) Labels agree"))
+def box(theory: Theory, words: Words) -> Plot:
+    _, step = words.language.gettext, theory.unlike
+    figure = new_figure(TEXT_WIDTH, 176)
+    unlike, alike, curve = figure.subplots(1, 3)
+    _box(unlike, theory.unlike, _("(a) Labels differ"))
+    _box(alike, theory.alike, _("(b) Labels agree"))
 
-    step = theory.unlike
-    old, new = step.alpha[1], step.new_alpha[1]
-    span = linear([step.L, step.H, step.unclipped], pad=0.22)
-    xs = np.linspace(span.low, span.high, 31)
+    def parabola(*alphas: float) -> tuple[Floats, Floats]:
+        at = np.array(alphas)
+        return at, step.eta / 2 * ((step.alpha[1] - step.unclipped) ** 2 - (at - step.unclipped) ** 2)
 
-    def gain(alpha: Floats) -> Floats:
-        return step.eta / 2 * ((old - step.unclipped) ** 2 - (alpha - step.unclipped) ** 2)
-
-    allowed = np.linspace(step.L, step.H, 21)
-    height = linear(gain(np.append(allowed, step.unclipped)), pad=0.2)
-    ends = replace(span, ticks=((step.L, "𝐿"), (step.H, "𝐻")))
-    curve = sheet.panel(250, 0, 130, 92, ends, replace(height, ticks=()))
-    curve.fill(
-        [[(step.L, height.low), (step.H, height.low), (step.H, height.high), (step.L, height.high)]], BAND
+    low, high = min(step.L, step.unclipped), max(step.H, step.unclipped)
+    span = (low - 0.22 * (high - low), high + 0.22 * (high - low))
+    gains = parabola(step.L, step.H, step.unclipped)[1]
+    curve.axvspan(step.L, step.H, color=SHADE, linewidth=0)
+    curve.plot(*parabola(*np.linspace(*span, 31)), **RIVAL)
+    curve.plot(*parabola(*np.linspace(step.L, step.H, 21)), **BOUNDARY)
+    for alpha, look in _stages(step):
+        curve.plot(*parabola(alpha), **look)
+    curve.set_xticks([step.L, step.H], ["𝐿", "𝐻"], size=NORMAL)
+    curve.set(
+        xlim=span, ylim=(gains.min() - 0.2 * np.ptp(gains), gains.max() + 0.2 * np.ptp(gains)), yticks=[]
     )
-    curve.plot(xs, gain(xs), RIVAL)
-    curve.plot(allowed, gain(allowed), BOUNDARY)
-    for alpha, pen in ((old, BEFORE), (step.unclipped, PEAK), (new, AFTER)):
-        curve.plot([alpha], gain(np.array([alpha])), pen)
-    curve.frame(y_label="𝑊", title=_("(c) Along the line of (a)"))
-    _alpha(sheet, curve.place((step.L + step.H) / 2, 0)[0, 0], -100, "𝑗")
-    sheet.legend(
-        [
-            (BOUNDARY, _("feasible segment")),
-            (BEFORE, _("before")),
-            (PEAK, _("top of the parabola")),
-            (AFTER, _("after")),
-        ]
-    )
-    return [
-        ("y_i", "y_j", "alpha_i", "alpha_j", "eta", "L", "H", "unclipped", "new_alpha_i", "new_alpha_j"),
-        *(
-            (*s.y, *s.alpha, s.eta, s.L, s.H, s.unclipped, *s.new_alpha)
-            for s in (theory.unlike, theory.alike)
-        ),
+    curve.set_title(_("(c) Along the line of (a)"))
+    curve.set_ylabel("𝑊", rotation=0, labelpad=7, va="center")
+    curve.set_xlabel(r"$\alpha_j$", labelpad=-2, **SUBSCRIPTED)
+    stages = [(BEFORE, _("before")), (PEAK, _("top of the parabola")), (AFTER, _("after"))]
+    legend(figure, [(BOUNDARY, _("feasible segment")), *stages])
+    header = ("y_i", "y_j", "alpha_i", "alpha_j", "eta", "L", "H", "unclipped", "new_alpha_i", "new_alpha_j")
+    rows: Numbers = [
+        (*s.y, *s.alpha, s.eta, s.L, s.H, s.unclipped, *s.new_alpha) for s in (step, theory.alike)
     ]
+    return Plot(figure, [header, *rows])
 
 
-def _box(sheet: Sheet, left: float, step: WorkedStep, title: str) -> None:
+def _box(axes: Axes, step: WorkedStep, title: str) -> None:
     """The square of two multipliers, with alpha_j across."""
     C, (old_i, old_j) = step.C, step.alpha
-    scale = Scale(-0.33 * C, 1.33 * C, ((0, "0"), (C, "𝐶")))
-    panel = sheet.panel(left, 0, 92, 92, scale, scale)
 
     def on_line(*alphas: float) -> tuple[Floats, Floats]:
         return np.array(alphas), old_i + step.y[0] * step.y[1] * (old_j - np.array(alphas))
 
-    square = [(0, 0), (C, 0), (C, C), (0, C), (0, 0)]
-    panel.fill([square], BAND)
-    panel.lines([square], THIN)
-    panel.plot(*on_line(min(step.L - 0.1, step.unclipped), max(step.H + 0.1, step.unclipped)), RIVAL)
-    panel.plot(*on_line(step.L, step.H), BOUNDARY)
-    for alpha, pen in ((old_j, BEFORE), (step.unclipped, PEAK), (step.new_alpha[1], AFTER)):
-        panel.plot(*on_line(alpha), pen)
-    panel.frame(title=title)
-    _alpha(sheet, left + 47, -100, "𝑗")
-    _alpha(sheet, left - 7, -46, "𝑖")
+    axes.add_patch(Rectangle((0, 0), C, C, facecolor=SHADE, edgecolor=GREY, linewidth=0.5))
+    axes.plot(*on_line(min(step.L - 0.1, step.unclipped), max(step.H + 0.1, step.unclipped)), **RIVAL)
+    axes.plot(*on_line(step.L, step.H), **BOUNDARY)
+    for alpha, look in _stages(step):
+        axes.plot(*on_line(alpha), **look)
+    axes.set(xlim=(-0.33 * C, 1.33 * C), ylim=(-0.33 * C, 1.33 * C), title=title)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks([0, C], ["0", "𝐶"], size=NORMAL)
+    axes.set_xlabel(r"$\alpha_j$", labelpad=-2, **SUBSCRIPTED)
+    axes.set_ylabel(r"$\alpha_i$", rotation=0, labelpad=-2, va="center", **SUBSCRIPTED)
 
 
-def _alpha(sheet: Sheet, x: float, y: float, index: str) -> None:
-    sheet.text(x, y, "𝛼", "right", size=NORMAL + 1)
-    sheet.text(x + 0.5, y - 2.5, index, "left")
+def _stages(step: WorkedStep) -> list[tuple[float, Look]]:
+    return [(step.alpha[1], BEFORE), (step.unclipped, PEAK), (step.new_alpha[1], AFTER)]
 
 
-def _plane_panel(sheet: Sheet, left: float, width: float, height: float, title: str) -> Panel:
-    half_width = HALF_HEIGHT * width / height
-    panel = sheet.panel(
-        left, 0, width, height, Scale(-half_width, half_width), Scale(-HALF_HEIGHT, HALF_HEIGHT)
-    )
-    panel.frame(title=title)
-    return panel
+def _plane(axes: Axes, half_width: float, title: str) -> Axes:
+    axes.set(xlim=(-half_width, half_width), ylim=(-2.2, 2.2), xticks=[], yticks=[], title=title)
+    axes.set_aspect("equal", anchor="N")
+    return axes
 
 
-def _classes() -> list[tuple[Pen, str]]:
-    return [(class_pen(0), "𝑦 = −1"), (class_pen(1), "𝑦 = +1")]
+def _points(axes: Axes, fit: LinearFit) -> None:
+    scatter(axes, np.array(fit.points)[:, :2], np.greater(fit.labels, 0).astype(int), alpha=1)
 
 
-def _marks(panel: Panel, points: Floats, pen: Pen) -> None:
-    panel.plot(points[:, 0], points[:, 1], pen)
-
-
-def _points(panel: Panel, fit: LinearFit) -> None:
-    for index, label in enumerate((-1, 1)):
-        _marks(panel, np.array(fit.points)[np.array(fit.labels) == label], class_pen(index))
-
-
-def _band(panel: Panel, fit: LinearFit) -> None:
+def _band(axes: Axes, fit: LinearFit) -> None:
     edges = [_line(fit, -1), _line(fit, 1)]
-    panel.fill([[*edges[0], *edges[1][::-1]]], INK, alpha=0.07)
-    panel.lines(edges, EDGE)
-    panel.lines([_line(fit)], BOUNDARY)
-    _points(panel, fit)
-    _marks(panel, np.array(fit.points)[list(fit.support)], SUPPORT)
+    axes.fill(*np.vstack([edges[0], edges[1][::-1]]).T, color=SHADE, linewidth=0)
+    for edge in edges:
+        axes.plot(*edge.T, **EDGE)
+    axes.plot(*_line(fit).T, **BOUNDARY)
+    _points(axes, fit)
+    axes.plot(*np.array(fit.points)[list(fit.support)].T, **SUPPORT)
 
 
 def _on_line(plane: Plane, level: float, along: float) -> Floats:
@@ -214,14 +197,6 @@ def _on_line(plane: Plane, level: float, along: float) -> Floats:
 
 def _line(plane: Plane, level: float = 0) -> Floats:
     return np.array([_on_line(plane, level, along) for along in (-6, 6)])
-
-
-def _arrow(panel: Panel, start: Floats, end: Floats) -> None:
-    back = 0.17 * (start - end) / np.hypot(*(start - end))
-    side = 0.4 * np.array([-back[1], back[0]])
-    panel.lines(
-        [np.array([start, end]), np.array([end + back + side, end, end + back - side])], Pen(width=0.6)
-    )
 
 
 def _project(points: Floats) -> Floats:
@@ -238,11 +213,3 @@ def _numbers(**planes: Plane) -> Numbers:
             for index, (label, point) in enumerate(zip(plane.labels, plane.points, strict=True)):
                 rows.append([name, "support vector" if index in plane.support else "point", label, *point])
     return [[*row, None][:6] for row in rows]
-
-
-FIGURES = (
-    Figure("theory-margin", margin),
-    Figure("theory-slack", slack),
-    Figure("theory-lift", lift),
-    Figure("theory-box", box),
-)

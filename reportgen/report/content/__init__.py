@@ -1,0 +1,1 @@
+"""What the report says: templates and results to one semantic HTML page."""

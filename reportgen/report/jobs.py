@@ -1,0 +1,87 @@
+"""Runs jobs in other processes while the fits go on, and none whose result is in the cache."""
+
+import os
+import signal
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass
+from threading import Thread
+from types import TracebackType
+from typing import Any, Generic, Self, TypeVar
+
+from reportgen.cache import Cache
+from reportgen.errors import ReportError
+
+Value = TypeVar("Value")
+MOST_WORKERS = 3  # each pays for its own imports, and there are only some twenty figures
+
+
+@dataclass(frozen=True)
+class Job(Generic[Value]):
+    content: str  # everything but code that decides the result
+    make: Callable[[], Value]  # must pickle
+
+
+class JobQueue:
+    """With one core, every job runs in this process when it is collected."""
+
+    def __init__(self, cache: Cache, cores: int) -> None:
+        self._cache, self._workers = cache, min(cores - 1, MOST_WORKERS)
+        self._started: dict[str, Future[Any]] = {}
+        self._made: dict[str, Any] = {}
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+        self._cache.trim()
+        if isinstance(error, BrokenExecutor):
+            raise ReportError("a worker process died, perhaps for lack of memory. Try --jobs 1.") from None
+
+    def start(self, job: Job[Any]) -> None:
+        if self._workers and job.content not in self._started and not self._cache.has(job.content):
+            self._pool = self._pool or _new_pool(self._workers)
+            self._started[job.content] = self._pool.submit(job.make)
+
+    def get(self, job: Job[Value]) -> Value:
+        """Waits for a worker that has begun the job; otherwise runs it here."""
+        if job.content not in self._made:
+            future = self._started.get(job.content)
+            make = future.result if future and not future.cancel() else job.make
+            self._made[job.content] = self._cache.get(job.content, make)
+        made: Value = self._made[job.content]
+        return made
+
+    def collect(self, jobs: Sequence[Job[Value]]) -> list[Value]:
+        """The workers take jobs from the front, and this process from the back."""
+        for job in jobs:
+            self.start(job)
+        return [self.get(job) for job in reversed(jobs)][::-1]
+
+
+def _new_pool(workers: int) -> Any:
+    # Unlike the standard library's pool, loky's does not run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor
+
+    one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=one_thread)
+
+
+def _serve(parent: int) -> None:
+    """Ctrl-C is the parent's to handle, and a worker goes when the parent does, even by a kill."""
+    import psutil
+
+    def follow() -> None:
+        try:
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow, daemon=True).start()

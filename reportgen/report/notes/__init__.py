@@ -1,0 +1,1 @@
+"""The student's own text: a file for each section."""

@@ -1,0 +1,66 @@
+"""A note typed in Word, as Markdown."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from reportgen.errors import InputError, ReportError
+from reportgen.report import pandoc
+from reportgen.report.pictures import LARGEST_FILE, checked_uri
+
+# Nothing but what our own reader knows. Raw HTML stays on, so that what has no other form can be noticed.
+MARKDOWN = "commonmark+pipe_tables+strikeout+tex_math_dollars+footnotes"
+# Pandoc leaves these out without a word.
+_LOST = {
+    b"<w:txbxContent": "a text box",
+    b"<o:OLEObject": "an embedded object, such as a MathType formula",
+    b"<c:chart": "a chart",
+    b"<dgm:relIds": "a SmartArt diagram",
+}
+
+
+def read_word(path: Path) -> tuple[str, dict[str, str]]:
+    """The text, and a data URI for each picture."""
+    try:
+        with zipfile.ZipFile(path) as package:
+            if sum(entry.file_size for entry in package.infolist()) > 5 * LARGEST_FILE:
+                raise InputError(f"{path} holds over {5 * LARGEST_FILE >> 20} MB. Make its pictures smaller.")
+            body = package.read("word/document.xml")
+            media = {
+                name[5:]: package.read(name) for name in package.namelist() if name.startswith("word/media/")
+            }
+        text = pandoc.run(path.read_bytes(), "--from=docx", f"--to={MARKDOWN}").output.decode()
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, KeyError, ReportError):
+        raise InputError(f"{path} is not a Word file, or is damaged. Save it again as .docx.") from None
+    lost = [what for sign, what in _LOST.items() if sign in body]
+    lost += ["a table with merged cells, or several paragraphs in a cell"] * ("\n<table" in f"\n{text}")
+    if lost:
+        raise InputError(f"{path} holds {lost[0]}, which a note cannot. Retype it, or paste it as a picture.")
+    text = re.sub(
+        r"(?s)<figure>\s*(<img [^>]*?)( alt=\"[^\"]*\")? />\s*<figcaption[^>]*>(.*?)</figcaption>\s*</figure>",
+        _captioned,
+        text,
+    )
+    text = re.sub(r"(?<!\\)</?(span|div)\b[^>]*>", "", text)
+    text = re.sub(r"(?<!\\)<(/?)mark>", "==", text)
+    # What the author typed for us is not to be escaped.
+    text = re.sub(
+        r"\{\{[^{}\n]+\}\}|\\<\\?!--.*?--\\>|@\w+:[\w\\-]+", lambda match: match[0].replace("\\", ""), text
+    )
+    text = re.sub(
+        r"\\\$(\S(?:.*?\S)??)\\\$(?!\d)", lambda match: "${}$".format(re.sub(r"\\(.)", r"\1", match[1])), text
+    )
+    text = re.sub(
+        r"\$\$.+?\$\$|\$.+?\$|\\([\[(])", lambda match: f"&#{ord(match[1])};" if match[1] else match[0], text
+    )
+    used = {name: data for name, data in media.items() if name in text}
+    return text, {
+        name: checked_uri(data, f"{name.partition('/')[2]} in {path}") for name, data in used.items()
+    }
+
+
+def _captioned(figure: re.Match[str]) -> str:
+    caption = re.sub("<[^>]*>", "", figure[3]).strip().replace('"', "&quot;")
+    return f'{figure[1]} alt="{caption}" />'
