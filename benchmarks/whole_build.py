@@ -19,6 +19,7 @@ import sets
 
 REPORTGEN = (str(Path(sys.executable).with_name("reportgen")),)
 SONAR = (*REPORTGEN, "build", "--dataset", "sonar")
+EVERY_FORMAT = ("--format", "html", "--format", "pdf", "--format", "docx")
 Command = Sequence[object]
 
 
@@ -65,6 +66,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             run("Sonar, uncached, English", (*SONAR, "--no-cache"))
             run("Sonar, uncached, Chinese", (*SONAR, "--no-cache", "--lang", "zh"))
             run("Sonar, only the cover changed", (*SONAR, "--author", turn))
+            Path(folder, "notes").mkdir(exist_ok=True)
+            Path(folder, "notes/conclusions.md").write_text(f"Turn {turn}: $w_{turn}^2$ in @fig:kernels.")
+            run("Sonar, only a note changed", (*SONAR, "--notes", "notes"))
+            run("The same, with Word too", (*SONAR, "--notes", "notes", *EVERY_FORMAT))
             cold = {name: next(fresh) for name in ("NUMBA_CACHE_DIR", "MPLCONFIGDIR", "REPORTGEN_CACHE")}
             run("Sonar, first build after installing", SONAR, **cold)
         for name, table in large_tables(options.folder, Path(folder)).items():

@@ -10,7 +10,7 @@ from PIL import Image
 from reportgen import build
 
 ROOT = Path(__file__).parents[1]
-PAGES, GAP = (1, 5, 11, 14), 8
+PAGES, GAP = (1, 4, 12, 15), 8
 
 with tempfile.TemporaryDirectory() as folder:
     build("sonar", folder, format="pdf", no_cache=True)

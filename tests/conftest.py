@@ -138,11 +138,17 @@ def sonar(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def weasyprint():
+def lacking():
+    """Skips a test for want of a program, except under `.ci/run`."""
+    return lambda name: (pytest.fail if os.environ.get("REPORTGEN_REQUIRE_TOOLS") else pytest.skip)(
+        f"needs {name}"
+    )
+
+
+@pytest.fixture(scope="session")
+def weasyprint(lacking):
     """The second PDF engine, which needs the Pango library."""
     try:
         return load_weasyprint()
     except NoPangoError:
-        if os.environ.get("REPORTGEN_REQUIRE_PANGO"):
-            raise
-        pytest.skip("Pango is not installed")
+        lacking("Pango")

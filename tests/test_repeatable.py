@@ -121,6 +121,9 @@ def test_a_damaged_entry_is_made_again(trains, here, caplog):
 
 
 def test_the_cache_keeps_to_its_size(trains, here, monkeypatch):
-    monkeypatch.setattr(cache, "SIZE_LIMIT", 30_000)
+    def size():
+        return sum(path.stat().st_size for path in (here / "cache").rglob("output.pkl"))
+
+    monkeypatch.setattr(cache, "SIZE_LIMIT", limit := size())
     trains(C=2)
-    assert 0 < sum(path.stat().st_size for path in (here / "cache").rglob("output.pkl")) <= 30_000
+    assert 0 < size() <= limit

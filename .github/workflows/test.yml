@@ -29,12 +29,4 @@ jobs:
           cache: pip
       - if: runner.os == 'Linux'
         run: sudo apt-get update -q && sudo apt-get install -qy libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
-      - if: runner.os == 'macOS'
-        run: |
-          brew install pango
-          echo "DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib" >> "$GITHUB_ENV"
-      - if: runner.os == 'Windows'
-        run: |
-          /c/msys64/usr/bin/bash -lc 'pacman -S --noconfirm mingw-w64-ucrt-x86_64-pango'
-          printf '%s\n' 'WEASYPRINT_DLL_DIRECTORIES=C:\msys64\ucrt64\bin' >> "$GITHUB_ENV"
       - run: pip install ".[test]" && pytest

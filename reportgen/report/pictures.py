@@ -45,9 +45,12 @@ class Picture:
             return _vector_size(self.data)
         from PIL import ExifTags, Image
 
-        with Image.open(BytesIO(self.data)) as image:
-            sideways = image.getexif().get(ExifTags.Base.Orientation, 1) > 4
-            width, height = image.size[:: -1 if sideways else 1]
+        try:
+            with Image.open(BytesIO(self.data)) as image:
+                sideways = image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+                width, height = image.size[:: -1 if sideways else 1]
+        except OSError:
+            raise InputError(f"the picture {self.uri[:60]} in a template is damaged.") from None
         return width * POINTS["px"], height * POINTS["px"]
 
     def printed_width(self, style: str = "", tallest: float = TALLEST) -> float:

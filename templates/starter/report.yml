@@ -33,7 +33,8 @@ jobs:
             .reportgen_cache
           key: reportgen-${{ github.sha }}
           restore-keys: reportgen-
-      - name: Install Pango
+      - name: Install Pango, if the templates hold CSS
+        if: hashFiles('**/styles/*.css') != ''
         run: sudo apt-get update -q && sudo apt-get install -qy libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
       - name: Install reportgen
         run: |

@@ -217,12 +217,17 @@
 ).join()).join()
 #set raw(theme: bytes("<plist><dict><key>settings</key><array><dict><key>settings</key><dict/></dict>" + theme + "</array></dict></plist>"), tab-size: 4)
 #show raw: set text(font: ("Reportgen Mono", ..song), size: 1.05em)
-#show raw: it => { show regex("[!-~]{30,}"): word => word.text.clusters().join(box()); it }
+#let coded(body) = {
+  show strong: set text(font: ("Reportgen Mono", ..hei))
+  show regex("[!-~]{30,}"): word => word.text.clusters().join(box())
+  body
+}
+#show raw.where(block: false): coded
 // What wraps is indented, so that it is not read as a new line.
 #show raw.where(block: true): it => block(width: 100%, stroke: (y: 0.5pt), inset: (y: 0.8em), spacing: 1.3em, {
   set text(size: 8pt)
   set align(left)
   set par(justify: false, first-line-indent: 0pt, hanging-indent: 4em, leading: 0.3em, spacing: 0.3em)
-  show regex("[!-~]{30,}"): word => word.text.clusters().join(box())
+  show: coded
   for line in it.lines { par(if line.text.trim() == "" { sym.space.nobreak } else { line.body }) }
 })

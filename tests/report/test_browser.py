@@ -1,7 +1,6 @@
 """The HTML in a browser."""
 
 import io
-import os
 import shutil
 
 import pytest
@@ -11,10 +10,10 @@ from reportgen.report.writers import html
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(lacking):
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not found and not os.environ.get("REPORTGEN_REQUIRE_BROWSER"):
-        pytest.skip("Chromium is not installed")
+    if not found:
+        lacking("Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

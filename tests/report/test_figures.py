@@ -306,7 +306,10 @@ def test_the_pair_plot_has_every_pair_and_every_density(count):
     svg = drawn(exploration(["a", "b"], list("uvwxyz"), plotted=count), "pairs").svg
     panels = [axes for axes in ElementTree.fromstring(svg).iter() if axes.get("id", "").startswith("axes")]
     marks = [len(axes.findall(f".//{SVG}g[@clip-path]/{SVG}use")) for axes in panels]
-    assert (marks.count(90), marks.count(0)) == (count * (count - 1) // 2, count)
+    assert (marks.count(90), len(re.findall('<g id="FillBetween', svg)) // 2) == (
+        count * (count - 1) // 2,
+        count,
+    )
 
 
 def test_shortened_names_still_differ():

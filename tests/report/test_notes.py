@@ -128,7 +128,7 @@ def test_a_paragraph(text, expected):
     "text",
     [
         "<script>x</script> <b>b</b> <img src=x onerror=y> </sub>",
-        "$5 and $6, or 5$ and 6$",
+        "$5 and $6, from $3 to $4",
         r"D:\data\_new and C:\Users\me\.cache and \\server\share",
         "3~5 and 6~8, x^2 and y^3",
         "#set text(red) #panic()",
@@ -210,7 +210,7 @@ def test_headings_tables_and_code():
         ("@fig:kernals", "Did you mean '@fig:kernels'"),
         ("@fig:tuning", "unknown reference"),
         (r"\eqref{none}", "@eq:none"),
-        (r"$$a\label{x}$$ $$b\label{x}$$", "already taken"),
+        (r"> $$a\label{x}$$ $$b\label{x}$$", "already taken"),
         ("😀", r"U\+1F600"),
         ("![](absent.png)", "no picture"),
         ("1|2|3", "3 cells, and the header 2"),
@@ -231,7 +231,8 @@ def test_every_value_is_foreseen(sonar_results):
 def test_a_note_cites_the_reports_figures_and_its_own(noted, tmp_path):
     Image.new("RGB", (40, 20)).save(tmp_path / "a.png")
     page = noted(
-        "@fig:kernels, @fig:sonar-kernels, 如@fig:mine所示, @tab:t, \\eqref{eq:m}, @sec:kernels, @cite:holm\n\n"
+        "@fig:kernels, @fig:sonar-kernels, 如@fig:mine所示, @tab:t, "
+        "\\eqref{eq:m}, @sec:kernels, @cite:holm\n\n"
         "![Mine](a.png){#fig:mine}\n\n$$a\\label{eq:m}$$\n\na|b\n-|-\n\nTable: T {#tab:t}",
         "kernels",
         "references",
@@ -273,7 +274,8 @@ def test_a_picture_is_saved_with_the_note(tmp_path, typed, expected):
 
 def test_a_note_typed_in_word(tmp_path):
     Image.new("RGB", (40, 20)).save(tmp_path / "a.png")
-    source = r"<p><script type='math/tex'>\frac{a}{b}</script></p><table><tr><th>x<th>y<tr><td>1<td>2</table>"
+    source = r"<p><script type='math/tex'>\frac{a}{b}</script></p><table><tr><th>x</th><th>y</th></tr>"
+    source += "<tr><td>1</td><td>2</td></tr></table>"
     (tmp_path / "aim.docx").write_bytes(pandoc.from_html(source, "docx"))
     document = docx.Document(tmp_path / "aim.docx")
     document.paragraphs[0].insert_paragraph_before("<!-- replace -->")

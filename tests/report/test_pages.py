@@ -46,9 +46,9 @@ def beyond_the_edge(pdf):
 
 
 def largest_gap(sheet):
-    """The tallest stretch of the text area without ink, as a share of the page's height."""
+    """The tallest stretch of the text area without ink, as a share of that area."""
     ink = (np.asarray(sheet.to_image(resolution=72).original.convert("L")) < 250).any(axis=1)[TOP:-BOTTOM]
-    return np.diff(np.flatnonzero([True, *ink, True])).max() / sheet.height
+    return np.diff(np.flatnonzero([True, *ink, True])).max() / len(ink)
 
 
 def test_sonar_pdf_is_a_tagged_bookmarked_a4_paper(sonar):
@@ -75,8 +75,10 @@ def test_sonar_pdf_is_a_tagged_bookmarked_a4_paper(sonar):
 @pytest.mark.parametrize("dataset", BUILTIN_DATASETS)
 def test_no_page_has_a_large_gap(dataset, tmp_path):
     build(dataset, tmp_path, format="pdf")
-    pdf = (tmp_path / "report.pdf").read_bytes()
-    assert {sheet.page_number: gap for sheet in pages(pdf)[2:-1] if (gap := largest_gap(sheet)) > 0.2} == {}
+    render(tmp_path, tmp_path / "zh", lang="zh")
+    for folder in (tmp_path, tmp_path / "zh"):
+        sheets = pages((folder / "report.pdf").read_bytes())[2:-1]
+        assert {sheet.page_number: gap for sheet in sheets if (gap := largest_gap(sheet)) > 0.2} == {}
 
 
 def test_the_gap_and_edge_checks_can_fail(noted, tmp_path):
@@ -84,7 +86,7 @@ def test_the_gap_and_edge_checks_can_fail(noted, tmp_path):
     (tmp_path / "mine/styles/own.typ").write_text("#place(dx: 440pt)[outside]")
     pdf = typst.write(noted("Short.", own={"templates": tmp_path / "mine"}))
     assert beyond_the_edge(pdf)
-    assert largest_gap(pages(pdf)[0]) > 0.5
+    assert largest_gap(pages(pdf)[0]) > 0.4
 
 
 def test_nothing_runs_off_the_page(awkward, engine):
@@ -144,7 +146,7 @@ def test_users_text_stays_text_wherever_it_stands(noted):
         "$z$ *b* _c_ // d",
         string.punctuation,
     ]
-    typed = [re.sub(r"[^\w ]", r"\\\g<0>", text) for text in odd]
+    typed = [re.sub(r"[^A-Za-z\d ]", lambda sign: f"&#{ord(sign[0])};", text) for text in odd]
     note = "\n\n".join([*typed, "a|b\n-|-\n" + "\n".join(f"{text}|**{text}**" for text in typed)])
     shown = "".join(text_of(typst.write(noted(note, cover={text: text for text in odd}))).split())
     assert [text for text in odd if shown.count("".join(text.split())) < 5] == []

@@ -101,9 +101,9 @@ def test_the_contents_are_filled_in_and_headings_have_styles(report):
     assert fields(report.element.body)[0].startswith("TOC")
 
 
-def test_the_contents_are_near_the_pages_that_libreoffice_counts(report, sonar, tmp_path):
+def test_the_contents_are_near_the_pages_that_libreoffice_counts(report, sonar, tmp_path, lacking):
     if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed")
+        lacking("LibreOffice")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(
         ["soffice", profile, "--convert-to", "pdf", "--outdir", tmp_path, sonar / "report.docx"], check=True

@@ -11,7 +11,7 @@ from reportgen.errors import ReportError, unknown
 from reportgen.report.content.cover import safe_name
 from reportgen.report.content.language import Language
 from reportgen.report.content.outline import KINDS, Heading, Outline
-from reportgen.report.content.printed_table import Column, Table
+from reportgen.report.content.printed_table import NUMBER, Column, Table
 from reportgen.report.content.spreadsheet import Cell, to_csv
 from reportgen.report.content.tables import DatasetTables, overview_table
 from reportgen.report.content.values import quotable
@@ -126,7 +126,9 @@ class Composer:
     def grid(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
         """A table of ready strings."""
         texts = [[plain(cell) for cell in row] for row in (header, *rows)]
-        return Table([Column(title, named=True) for title in header], rows, exported=texts)
+        numeric = [all(NUMBER.fullmatch(row[at]) for row in texts[1:]) for at in range(len(header))]
+        columns = [Column(title, str if numeric[at] else None, named=True) for at, title in enumerate(header)]
+        return Table(columns, rows, exported=texts)
 
     def export(self, name: str, rows: Sequence[Sequence[Cell]]) -> dict[str, str]:
         file = f"{self._stem(name)}.csv"

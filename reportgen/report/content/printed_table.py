@@ -8,6 +8,7 @@ from itertools import groupby
 from reportgen.report.content.spreadsheet import Cell
 
 NOTHING = "—"
+NUMBER = re.compile(r"[−+-]?[\d,]+(\.\d{1,9})?")
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,7 @@ def _aligned(column: Column, values: list[Cell]) -> list[tuple[str, str]]:
     if any(re.fullmatch(r"\d+,[\d,]+", text) for text in texts):  # 3,396 under 19,023
         texts = [f"{int(text):,}" if text.isdigit() else text for text in texts]
     tails = [len(text.partition(".")[2]) for text in texts]
-    plain = [
-        isinstance(value, int | float) and "e" not in text for value, text in zip(values, texts, strict=True)
-    ]
+    plain = [bool(NUMBER.fullmatch(text)) for text in texts]
     longest = max((tail for tail, is_plain in zip(tails, plain, strict=True) if is_plain), default=0)
     return [
         (text, f"n pad pad{longest - tail}{'' if tail else ' whole'}" if is_plain and tail < longest else "n")

@@ -63,7 +63,8 @@ def legend(figure: Figure, entries: Entries, spare: tuple[int, int] | None = Non
         spare = (-1, -1)
     column = widest(labels) + HANDLE
     columns = math.ceil(len(entries) / max(1, (height / grid.nrows - 10) // LEGEND_ROW))
-    if spare and columns * column <= 0.95 * width / grid.ncols:
+    in_cell = sum(widest(part.tolist()) + HANDLE for part in np.array_split(np.array(labels), columns))
+    if spare and in_cell <= width / grid.ncols:
         cell = figure.add_subplot(grid[spare])
         cell.set_axis_off()
         cell.legend(handles, labels, loc="center", ncols=columns).set_in_layout(False)

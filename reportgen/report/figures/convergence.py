@@ -35,7 +35,7 @@ def convergence(part: SolverCheck, words: Words) -> Plot | None:
         panel.set(title=words.title(kernel), ylim=(min(0, panel.dataLim.y0), None))
         panel.grid(axis="y")
         plain_ticks(panel.xaxis)
-        plain_ticks(panel.yaxis, 4)
+        plain_ticks(panel.yaxis)
     label_edges(axes, _("Pair updates"), _("Dual objective"))
     legend(figure, [(look, words.language.solver(solver)) for solver, look in LOOKS.items()])
     rows: Numbers = [

@@ -2,7 +2,9 @@
 
 import numpy as np
 import seaborn as sns
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.patches import Circle
 
 from reportgen.report.content.numbers import fixed
@@ -84,7 +86,7 @@ def pairs(part: Exploration, words: Words) -> Plot | None:
     if not count:
         return None
     cells, corner = _arrangement(count), count <= 4
-    height = (150, 125, 105, 92, 96, 82)[count - 1]
+    height = (150, 125, 105, 92, 96, 76)[count - 1]
     figure = new_figure(50 + len(cells[0]) * (220 if count == 1 else 175), len(cells) * height + 15)
     grid = figure.add_gridspec(len(cells), len(cells[0]))
     names = words.names(part.pairs.names)
@@ -102,8 +104,11 @@ def pairs(part: Exploration, words: Words) -> Plot | None:
                 size = 3.4 if count == 2 else 2.6 if len(values) < 300 else 2.1
                 scatter(axes, values[:, [x, y]], part.point_classes, markersize=size)
                 axes.set_ylim(*_limits(values[:, y]))
-                plain_ticks(axes.yaxis, 4)
-            plain_ticks(axes.xaxis, 4)
+                _inner_ticks(axes.yaxis)
+                if widest(["", *(label.get_text() for label in axes.get_yticklabels())]) > 2 * SMALL:
+                    axes.set_yticks(np.unique(axes.get_yticks()[[0, -1]]))
+                    setp(axes.get_yticklabels(), rotation=90, va="center")
+            _inner_ticks(axes.xaxis)
             # In a corner, panels of one column share their x axis.
             named = not corner or row == len(cells) - 1 or column > row
             axes.set_xlabel(across[x] if named else "")
@@ -136,6 +141,13 @@ def _arrangement(count: int) -> list[list[Cell]]:
     ]
     densities: list[list[Cell]] = [[(x, None) for x in range(first, first + 3)] for first in (0, 3)]
     return ring + densities * (count == 6)
+
+
+def _inner_ticks(axis: Axis) -> None:
+    """None so near an end that its number would stand out past the panel."""
+    plain_ticks(axis)
+    low, high = axis.get_view_interval()
+    axis.set_ticks([at for at in axis.get_majorticklocs() if 0.07 < (at - low) / (high - low) < 0.93])
 
 
 def _limits(values: Floats) -> tuple[float, float]:

@@ -111,11 +111,12 @@ def new_figure(width: float, height: float) -> Figure:
 
 def to_svg(figure: Figure) -> tuple[str, str]:
     """The SVG, and the text in it."""
-    ConstrainedLayoutEngine(w_pad=3 / 72, h_pad=2 / 72, wspace=0.01, hspace=0.02).execute(figure)
+    ConstrainedLayoutEngine(w_pad=3 / 72, h_pad=2 / 72, wspace=0.01, hspace=0.06).execute(figure)
     for axes in figure.axes:  # the layout's last digits vary from run to run
         axes.set_position(tuple(np.round(axes.get_position(original=True).bounds, 5)))
     stream = io.StringIO()
     figure.savefig(stream, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = stream.getvalue()[stream.getvalue().index("<svg") :]
+    svg = svg.replace("', 'Reportgen", "','Reportgen")  # WeasyPrint takes the space for part of the name
     labels = ElementTree.fromstring(svg).iterfind(".//{*}text")
     return svg, "".join(piece for label in labels for piece in label.itertext())

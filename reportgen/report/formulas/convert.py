@@ -60,7 +60,7 @@ def faults(formulas: Iterable[Formula]) -> dict[Formula, str]:
     try:
         source = typesetter.PLAIN + "".join(f"$ {formula.typst} $\n" for formula in listed)
         with typesetter.compiler(source, {}, None) as compiler:
-            compiler.query("metadata")
+            compiler.compile(format="pdf")
     except typst.TypstError as error:
         if len(listed) == 1:
             return {listed[0]: f"the PDF cannot take it ({error.message}). Write it more simply."}

@@ -97,9 +97,8 @@ def _is_meant(kind: str, match: re.Match[str], open_tags: list[str]) -> bool:
     if kind == "footnote":
         return f"[^{match['foot']}]:" in match.string
     if kind == "caption" and not match["table"]:  # it stands beside a table
-        line_end = match.string.find("\n", match.end())
-        beside = match.string[max(0, match.start() - 9) : match.start()], match.string[line_end:][:9]
-        return beside[0].rstrip().endswith("|") or (line_end > 0 and beside[1].lstrip().startswith("|"))
+        above = match.string[: match.start()].rstrip().rpartition("\n")[2]
+        return "|" in above or bool(re.match(r".*\s*.*\|", match.string[match.end() :]))
     if kind == "target":  # other links are Markdown's own
         start = match.string.rfind("\n", 0, match.start()) + 1
         return bool(

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 from reportgen.errors import InputError, ReportError
@@ -38,29 +39,32 @@ def read_word(path: Path) -> tuple[str, dict[str, str]]:
     lost += ["a table with merged cells, or several paragraphs in a cell"] * ("\n<table" in f"\n{text}")
     if lost:
         raise InputError(f"{path} holds {lost[0]}, which a note cannot. Retype it, or paste it as a picture.")
-    text = re.sub(
-        r"(?s)<figure>\s*(<img [^>]*?)( alt=\"[^\"]*\")? />\s*<figcaption[^>]*>(.*?)</figcaption>\s*</figure>",
-        _captioned,
-        text,
-    )
-    text = re.sub(r"(?<!\\)</?(span|div)\b[^>]*>", "", text)
-    text = re.sub(r"(?<!\\)<(/?)mark>", "==", text)
-    # What the author typed for us is not to be escaped.
-    text = re.sub(
-        r"\{\{[^{}\n]+\}\}|\\<\\?!--.*?--\\>|@\w+:[\w\\-]+", lambda match: match[0].replace("\\", ""), text
-    )
-    text = re.sub(
-        r"\\\$(\S(?:.*?\S)??)\\\$(?!\d)", lambda match: "${}$".format(re.sub(r"\\(.)", r"\1", match[1])), text
-    )
-    text = re.sub(
-        r"\$\$.+?\$\$|\$.+?\$|\\([\[(])", lambda match: f"&#{ord(match[1])};" if match[1] else match[0], text
-    )
-    used = {name: data for name, data in media.items() if name in text}
-    return text, {
-        name: checked_uri(data, f"{name.partition('/')[2]} in {path}") for name, data in used.items()
-    }
+    for pattern, replacement in _AS_TYPED:
+        text = re.sub(pattern, replacement, text)
+    used = ((name, data) for name, data in media.items() if name in text)
+    return text, {name: checked_uri(data, f"{name.partition('/')[2]} in {path}") for name, data in used}
 
 
 def _captioned(figure: re.Match[str]) -> str:
     caption = re.sub("<[^>]*>", "", figure[3]).strip().replace('"', "&quot;")
     return f'{figure[1]} alt="{caption}" />'
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    return re.sub(r"\\(.)", r"\1", match[0])
+
+
+def _plain_bracket(match: re.Match[str]) -> str:
+    """Outside formulas. With its backslash it would start one."""
+    return f"&#{ord(match[1])};" if match[1] else match[0]
+
+
+_AS_TYPED: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r'(?s)<figure>\s*(<img [^>]*?)( alt="[^"]*")? />\s*<figcaption[^>]*>(.*?)</figure>', _captioned),
+    (r"(?<!\\)</?(span|div)\b[^>]*>", ""),
+    (r"(?<!\\)</?mark>", "=="),
+    # Values, comments, references and TeX that the author typed for us.
+    (r"\{\{[^{}\n]+\}\}|\\<\\?!--.*?--\\>|@\w+:[\w\\-]+", _unescaped),
+    (r"\\\$\\\$.+?\\\$\\\$|\\\$\S(?:.*?\S)??\\\$(?!\d)", _unescaped),
+    (r"\$\$.+?\$\$|\$.+?\$|\\([\[(])", _plain_bracket),
+)

@@ -12,6 +12,7 @@ from reportgen.report.formulas.markup import source_of
 
 PADDING = 1.1  # both sides of a cell, and a little for what the estimate misses
 LONGEST_WORD = 14  # characters; a longer one may be broken anywhere
+SHORT = 4.5  # a cell no wider stays on one line
 HAN = "\u2e80-\u9fff\uff00-\uffef"
 
 
@@ -83,8 +84,8 @@ def _extent(cell: HtmlElement, page: Page) -> tuple[float, float]:
 
     text, weight = text_in(cell).strip(), 1.2 if tree.find(cell, "code, b, strong") else 1
     whole = weight * max(map(fonts.width, text.split("\n"))) + sum(solid)
-    if cell.tag == "td" and {"n", "word"} & set(cell.classes):
+    if whole <= SHORT or (cell.tag == "td" and {"n", "word"} & set(cell.classes)):
         return whole, whole
-    words = re.findall(rf"[{HAN}]{{1,4}}|[^ \n{HAN}]+", text)
+    words = re.findall(rf"[{HAN}]{{1,5}}|[^ \n{HAN}]+", text)
     widths = [weight * fonts.width(word if len(word) <= LONGEST_WORD else word[:7]) for word in words]
     return max([0, *widths, *(min(width, 12 if tree.find(cell, "img") else 25) for width in solid)]), whole

@@ -1,17 +1,19 @@
 """What the PDF and the Word file both need of the page before pandoc reads it."""
 
 import re
+from html import escape, unescape
 from xml.etree import ElementTree
 
 from lxml.html import HtmlElement
 
-from reportgen.report import tree
+from reportgen.report import fonts, tree
 from reportgen.report.content.page import Page
 from reportgen.report.pictures import Picture
-from reportgen.report.writers.columns import alignment, cells_of
+from reportgen.report.writers.columns import HAN, alignment, cells_of
 
 HEADINGS = "h2, h3, h4, h5, h6"
 _BLOCKS = "p, div, section, table, figure, ul, ol, dl, pre, blockquote, header, nav, hr, h1, " + HEADINGS
+_LABEL = re.compile("<text ([^>]*)>([^<]*)</text>")
 LOGO_HEIGHT, LOGO_WIDTH = 85.0, 270.0
 
 
@@ -36,6 +38,31 @@ def body(page: Page) -> HtmlElement:
         for block in tree.find(table, "th > div"):
             block.drop_tag()
     return root
+
+
+def picture_of(image: HtmlElement, page: Page) -> Picture:
+    picture = page.picture(image)
+    if image.get("src") not in page.drawings:
+        return picture
+    return Picture(_LABEL.sub(_by_script, picture.data.decode()).encode(), picture.kind)
+
+
+def _by_script(label: re.Match[str]) -> str:
+    """Typst sets each stretch of an SVG's text in one font, so Chinese and Latin are placed apart."""
+    attributes, text = label[1], unescape(label[2])
+    if not re.search(f"[{HAN}]", text):
+        return label[0]
+    size, at = (
+        float(found[1]) if found else 0
+        for found in map(re.search, (r"([\d.]+)px", r' x="(.*?)"'), [attributes] * 2)
+    )
+    at -= size * fonts.width(text) * (0.5 if "anchor: middle" in attributes else "anchor: end" in attributes)
+    stretches = []
+    for stretch in re.finditer(f"([{HAN}]+)|[^ {HAN}]+", text):
+        font = f' font-family="{fonts.family(fonts.SONG)}"' if stretch[1] else ""
+        x = at + size * fonts.width(text[: stretch.start()])
+        stretches.append(f'<tspan x="{x:.3f}" text-anchor="start"{font}>{escape(stretch[0])}</tspan>')
+    return f"<text {attributes}>{''.join(stretches)}</text>"
 
 
 def width_of(image: HtmlElement, picture: Picture) -> float:

@@ -31,7 +31,7 @@ WRAPPED = {
     "p.caution": "caution",
     "p.centred": "centred",
     "p.continued": "continued",
-    ", ".join(f"{heading} + p" for heading in paper.HEADINGS.split(", ")): "opening",
+    ", ".join(f"{heading} + p:not([class])" for heading in paper.HEADINGS.split(", ")): "opening",
     "th.group": "column-group",
     "section.statement, div.script": "together",
 }
@@ -88,6 +88,7 @@ class _Body:
         self.page, self.root = page, paper.body(page)
         self.files: dict[str, bytes] = {}
         self._codes: list[str] = []
+        self._fits = {table: columns.fit(table, TABLE_ROOM, page) for table in tree.find(self.root, "table")}
 
     def markup(self) -> str:
         steps: dict[str, Callable[[HtmlElement], None]] = {
@@ -160,7 +161,7 @@ class _Body:
             self._wrap(element, "in-language", lang=string(code))
 
     def _table(self, table: HtmlElement) -> None:
-        fit, rows = columns.fit(table, TABLE_ROOM, self.page), columns.rows_of(table)
+        fit, rows = self._fits[table], columns.rows_of(table)
         for cell, _, _ in columns.cells_of(table):
             if room := columns.padding(cell):
                 tree.extend(cell, [self._code(f"#box(width: {room}em);")])
@@ -193,7 +194,7 @@ class _Body:
         tree.replace(element, tree.new("p", code) if language else code)
 
     def _image(self, image: HtmlElement) -> None:
-        picture = self.page.picture(image)
+        picture = paper.picture_of(image, self.page)
         name = sha256(picture.data).hexdigest()[:16] + picture.suffix
         self.files[name] = picture.data
         function = "cover-logo" if "logo" in image.classes else "picture"

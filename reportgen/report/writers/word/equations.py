@@ -17,12 +17,16 @@ def mend(body: Any) -> None:
         count.getparent().insert(0, count)
     for rows in body.xpath(".//m:eqArr[m:e/m:r/m:t = '&']"):
         rows.getparent().replace(rows, _as_matrix(rows))
+    for base in body.xpath(".//m:e[count(*) = 1 and (m:r/m:t = ')' or m:r/m:t = ']')]"):
+        _enclose(base)
     for run in body.xpath(".//m:r"):
-        sign = run.findtext(qn("m:t"))
+        sign = run.findtext(qn("m:t"), "")
+        if sign.isspace():
+            run.find(qn("m:t")).text = sign.replace("\u2001", "\u2003")  # the em space that more fonts have
         before, after = (
             side is None or side.tag.endswith("Pr") for side in (run.getprevious(), run.getnext())
         )
-        if sign in _LITERAL or (before and after and sign in {*_NEED_OPERANDS, *"+−±"}):
+        if sign in _LITERAL or sign.isspace() or (before and after and sign in {*_NEED_OPERANDS, *"+−±"}):
             run[:] = [*elements("<m:rPr><m:nor/></m:rPr>"), run.find(qn("m:t"))]
         elif before and sign in _NEED_OPERANDS:
             run.addprevious(elements(_NOTHING)[0])
@@ -32,6 +36,21 @@ def mend(body: Any) -> None:
         style.getparent().remove(style)
     for empty in body.xpath(".//m:mr/m:e[not(*)]"):
         empty.extend(elements(_NOTHING))
+
+
+def _enclose(base: Any) -> None:
+    """In `(a+b)^2` pandoc hangs the exponent on the bracket alone. This gives it the whole."""
+    inside, depth = [], 1
+    for item in base.getparent().itersiblings(preceding=True):
+        sign = item.findtext(qn("m:t"))
+        depth += (sign in (")", "]")) - (sign in ("(", "["))
+        if not depth:
+            ends = f'<m:begChr m:val="{sign}"/><m:endChr m:val="{base[0].findtext(qn("m:t"))}"/>'
+            base[:] = elements(f"<m:d><m:dPr>{ends}</m:dPr><m:e/></m:d>")
+            base[0][1].extend(reversed(inside))
+            item.getparent().remove(item)
+            return
+        inside.append(item)
 
 
 def _as_matrix(array: Any) -> Any:

@@ -74,6 +74,7 @@ class Text:
                 span, fragment_fromstring(as_script(*source_of(span)))
             ),
             "pre": self._listing,
+            "em": self._emphasis,
         }
         for selector, step in steps.items():
             for element in tree.find(self.root, selector):
@@ -189,6 +190,10 @@ class Text:
         holder = next(element.iter("p", "td", "th", "li", "span"), element)
         tree.extend(holder, [mark, *tree.content_of(holder, take=True)])
 
+    def _emphasis(self, emphasis: HtmlElement) -> None:
+        if re.search(f"[{columns.HAN}]", emphasis.text_content()):  # Chinese has no italic
+            emphasis.tag = "strong"
+
     def _listing(self, listing: HtmlElement) -> None:
         code = tree.new(
             "code", listing.text_content().strip("\n"), **{"class": listing.get("data-language", "")}
@@ -197,7 +202,7 @@ class Text:
 
     def _pictures(self, fits: dict[HtmlElement, columns.Fit]) -> None:
         images = tree.find(self.root, "img")
-        pictures = list(map(self.page.picture, images))
+        pictures = [paper.picture_of(image, self.page) for image in images]
         widths = [min(self._room, paper.width_of(*pair)) for pair in zip(images, pictures, strict=True)]
         for at, image in enumerate(images):
             if fit := fits.get(next(image.iterancestors("table"), image)):
