@@ -2,7 +2,6 @@
 
 import numpy as np
 import seaborn as sns
-from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.patches import Circle
@@ -107,7 +106,8 @@ def pairs(part: Exploration, words: Words) -> Plot | None:
                 _inner_ticks(axes.yaxis)
                 if widest(["", *(label.get_text() for label in axes.get_yticklabels())]) > 2 * SMALL:
                     axes.set_yticks(np.unique(axes.get_yticks()[[0, -1]]))
-                    setp(axes.get_yticklabels(), rotation=90, va="center")
+                    for label in axes.get_yticklabels():
+                        label.set(rotation=90, va="center")
             _inner_ticks(axes.xaxis)
             # In a corner, panels of one column share their x axis.
             named = not corner or row == len(cells) - 1 or column > row

@@ -40,7 +40,7 @@ def mend(body: Any) -> None:
 
 def _enclose(base: Any) -> None:
     """In `(a+b)^2` pandoc hangs the exponent on the bracket alone. This gives it the whole."""
-    inside, depth = [], 1
+    inside, depth = list[Any](), 1
     for item in base.getparent().itersiblings(preceding=True):
         sign = item.findtext(qn("m:t"))
         depth += (sign in (")", "]")) - (sign in ("(", "["))
