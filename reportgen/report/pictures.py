@@ -28,7 +28,10 @@ class Picture:
     def of(cls, uri: str) -> "Picture":
         head, _, content = uri.partition(",")
         data = unquote_to_bytes(content)
-        return cls(b64decode(data) if head.endswith(";base64") else data, re.split("[/;]", head + "/")[1])
+        return cls(
+            b64decode(data) if head.endswith(";base64") else data,
+            re.split("[/;]", head + "/")[1].replace("jpg", "jpeg"),
+        )
 
     @property
     def uri(self) -> str:

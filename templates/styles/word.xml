@@ -47,6 +47,8 @@
   {{ paragraph("Centred", "BodyText", indent=0, align="center", own=true) }}
   {{ paragraph("Compact", after=2, indent=0, own=true) }}
   {{ paragraph("Block Text", "BodyText", left=24, indent=0) }}
+  {{ paragraph("Definition Term", bold=true, hei=true, indent=0, keep=true, own=true) }}
+  {{ paragraph("Definition", left=24, indent=0, after=4, own=true) }}
   {% for size, before in [(16, 16), (14 if zh else 13, 12), (12 if zh else 11, 10), (12 if zh else 11, 8), (12 if zh else 11, 8)] %}
   {{ paragraph("heading " ~ loop.index, size=size, bold=true, hei=true, before=before, after=before / 2, indent=0, keep=true, outline=loop.index0, next="BodyText") }}
   {% endfor %}

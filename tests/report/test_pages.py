@@ -195,6 +195,18 @@ def test_the_users_css_chooses_weasyprint(weasyprint, restyled, name, text):
     assert "Typst" in restyled(name, text, pdf_engine="typst").metadata.creator
 
 
+def test_any_html_of_a_template_reaches_the_pdf(noted, engine, tmp_path):
+    (tmp_path / "mine/sections").mkdir(parents=True)
+    (tmp_path / "mine/sections/aim.html.j2").write_text(
+        '{{ heading("致谢", "Thanks", level=2) }}<div>loose <p id="k">para <a href="#k">link</a></p></div>'
+        '<dl><dt>term<dd>meaning</dl><svg viewBox="0 0 60 20" width="60"><text y="15">drawn</text></svg>'
+        "<table><tr><td rowspan=2>tall</td><td>top</td></tr><tr><td><ul><li>item</ul></td></tr></table>",
+        encoding="utf-8",
+    )
+    text = text_of(engine(noted("Text.", "aim", "contents", own={"templates": tmp_path / "mine"})))
+    assert [w for w in ("Thanks", "loose", "link", "meaning", "drawn", "tall", "item") if w not in text] == []
+
+
 def test_the_look_can_be_overridden(restyled):
     assert (
         "Mine" in restyled("styles/own.typ", "#let cover-title(body) = [Mine: #body]").pages[0].extract_text()

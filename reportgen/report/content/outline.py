@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from lxml.html import HtmlElement
 from markupsafe import Markup
@@ -99,10 +100,11 @@ class Outline:
 
     def _claim(self, kind: str, name: str, label: str) -> str:
         scoped = self.scope and not name.startswith(OWN)
-        anchor = f"{kind}-{self.scope if scoped else ''}{name}"
-        if anchor in self._targets:
+        key = f"{kind}-{self.scope if scoped else ''}{name}"
+        anchor = quote(key).replace("%", ".")  # WeasyPrint cannot follow a link that is not ASCII
+        if key in self._targets:
             raise InputError(f"a template uses the name {kind}:{name} twice.")
-        self._targets[anchor] = anchor, label
+        self._targets[key] = anchor, label
         if scoped:
             self.alias(kind, f"{self.dataset}-{name}", label, anchor)
         return anchor

@@ -1,23 +1,21 @@
 """The page as HTML from which pandoc writes Word's text, with marks where fields must go."""
 
-import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from lxml.html import HtmlElement, fragment_fromstring
 
-from reportgen.report import tree, typesetter
+from reportgen.report import tree
 from reportgen.report.content.outline import KINDS
 from reportgen.report.content.page import Page
 from reportgen.report.formulas.convert import as_script
 from reportgen.report.formulas.markup import source_of
-from reportgen.report.pictures import Picture
 from reportgen.report.writers import columns, paper
 from reportgen.report.writers.word.ooxml import END_FIELD, TAB, begin_field, field, run
+from reportgen.report.writers.word.pictures import for_word, stand_in
 
 MARK = re.compile("\U0001fffe(\\d+)\U0001ffff")
-PPI = 300
 STYLED = {
     "header .kind": "Report Kind",
     "header h1": "Title",
@@ -48,6 +46,7 @@ class Text:
     def __init__(self, page: Page, room: float, table_size: float) -> None:
         """`room` is the width of the text, and `table_size` that of a table's type, in points."""
         self.page, self.root, self._room = page, paper.body(page), room
+        self.pictures: dict[bytes, bytes] = {}  # by their stand-ins
         self.marks: list[str] = []  # WordprocessingML, or an order for the paragraph
         self.bookmarks = {
             element.attrib["id"]: at for at, element in enumerate(tree.find(self.root, "[id]"), 1)
@@ -207,8 +206,15 @@ class Text:
         for at, image in enumerate(images):
             if fit := fits.get(next(image.iterancestors("table"), image)):
                 widths[at] = min(widths[at], 0.9 * self._room * max(fit.widths) / sum(fit.widths))
-        for image, picture, width in zip(images, _for_word(pictures, widths, self.page), widths, strict=True):
-            shown = tree.new("img", src=picture.uri, alt=image.get("alt", ""), width=f"{width / 72:.3f}in")
+        ready = for_word(pictures, widths, self.page)
+        for at, (image, picture, width) in enumerate(zip(images, ready, widths, strict=True)):
+            small = stand_in(picture, at)
+            self.pictures[small.data] = picture.data
+            size = {
+                "width": f"{width / 72:.3f}in",
+                "height": f"{width / 72 * picture.size[1] / picture.size[0]:.3f}in",
+            }
+            shown = tree.new("img", src=small.uri, alt=image.get("alt", ""), **size)
             tree.replace(
                 image,
                 tree.new("div", shown, data_custom_style="Figure") if "logo" in image.classes else shown,
@@ -226,29 +232,3 @@ class Text:
         paper.flatten(self.root, "div:not([data-custom-style]), section, header, nav, main, figure")
         for element in tree.find(self.root, "[lang]"):
             del element.attrib["lang"]
-
-
-def _for_word(pictures: list[Picture], widths: list[float], page: Page) -> list[Picture]:
-    """Word 2016 and WPS cannot show SVG, and Word may ignore which way up a photo was taken."""
-    drawn = [at for at, picture in enumerate(pictures) if picture.kind == "svg+xml"]
-    source = typesetter.PLAIN + "".join(
-        f'#page(fill: white, image("{at}.svg", width: {widths[at]}pt))' for at in drawn
-    )
-    with typesetter.compiler(
-        source, {f"{at}.svg": pictures[at].data for at in drawn}, page.own.font
-    ) as compiler:
-        rendered = dict(zip(drawn, typesetter.pages(compiler.compile(format="png", ppi=PPI)), strict=False))
-    return [
-        Picture(rendered[at], "png") if at in rendered else _upright(one) for at, one in enumerate(pictures)
-    ]
-
-
-def _upright(picture: Picture) -> Picture:
-    from PIL import ExifTags, Image, ImageOps
-
-    with Image.open(io.BytesIO(picture.data)) as image:
-        if image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
-            return picture
-        turned = io.BytesIO()
-        ImageOps.exif_transpose(image).save(turned, picture.kind, quality=95)
-    return Picture(turned.getvalue(), picture.kind)

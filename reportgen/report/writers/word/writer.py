@@ -33,7 +33,7 @@ def write(page: Page) -> bytes:
     size = ruler.type_size(reference.styles["Table Text"].style_id)
     text = Text(page, ruler.width, size)
     options = ("--reference-doc=reference.docx", "--syntax-highlighting=monochrome")
-    written = pandoc.from_html(text.html, "docx", *options, files={"reference.docx": _saved(reference)})
+    written = pandoc.from_html(text.html, "docx", *options, files={"reference.docx": _saved(reference, {})})
     document = docx.Document(io.BytesIO(written))
     body = document.element.body
     _fill_marks(document, text.marks)
@@ -49,14 +49,15 @@ def write(page: Page) -> bytes:
     about = document.core_properties
     about.title, about.author = page.title[:255], page.meta("author")[:255]
     about.created = about.modified = datetime.datetime.combine(page.document.day, datetime.time())
-    return _saved(document)
+    return _saved(document, text.pictures)
 
 
-def _saved(document: Document) -> bytes:
+def _saved(document: Document, pictures: dict[bytes, bytes]) -> bytes:
     buffer = io.BytesIO()
     document.save(buffer)
     with zipfile.ZipFile(buffer) as package:
-        return repeatable_zip({name: package.read(name) for name in package.namelist()})
+        parts = {name: package.read(name) for name in package.namelist()}
+    return repeatable_zip({name: pictures.get(part, part) for name, part in parts.items()})
 
 
 def _fill_marks(document: Document, marks: list[str]) -> None:
