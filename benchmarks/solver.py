@@ -66,7 +66,7 @@ def audit_model(model: SimpleNamespace, kernel: Kernel, C: float, X: np.ndarray,
 
 
 def check(runs: dict[str, Run], name: str, C: float, X: np.ndarray, y: np.ndarray) -> tuple[str, bool]:
-    kernel = Kernel(name, resolve_gamma("scale", X))
+    kernel = Kernel(name, resolve_gamma("scale", X, name))
     objectives, gaps = audit_model(runs[OURS].model, kernel, C, X, y)
     text, right = f"gap {gaps.max():.1e}", gaps.max() <= 1.01 * TOL
     if kernel.positive_semidefinite and SVC in runs:

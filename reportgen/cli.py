@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from reportgen import __version__
-from reportgen.errors import ReportError
+from reportgen.errors import InputError, ReportError
 from reportgen.terminal import showing_log
 
 app = typer.Typer(
@@ -46,6 +46,12 @@ WordTemplate = Annotated[
 Lang = Annotated[Text, _option("en|zh", "The report's language. Default: en.")]
 Target = Annotated[Text, _option("COLUMN", "The label: a header name, or a position counted from 1.")]
 Drop = Annotated[Texts, _option("COLUMN", "A column to leave out. Repeats.")]
+Keep = Annotated[Texts, _option("COLUMN", "A column to use although it would be left out. Repeats.")]
+Group = Annotated[Text, _option("COLUMN", "Rows with the same value stay on one side of every split.")]
+NoGroup = Annotated[Switch, _flag("--no-group", "Do not look for rows that belong together.")]
+Missing = Annotated[
+    Texts, _option("CODE", "A number that means missing, or none. Repeats. Default: inferred.")
+]
 Sheet = Annotated[Text, _option("NAME", "The sheet of a workbook.")]
 Encoding = Annotated[Text, _option("NAME", "The text encoding, such as gbk. Default: detected.")]
 Sample = Annotated[Text, _option("N", "Study a random sample of N rows.")]
@@ -118,6 +124,13 @@ def build(
     gamma: Annotated[Text, _option("NUMBER", "Or scale or auto, as in SVC. Default: scale.")] = None,
     degree: Annotated[Text, _option("N", "Of the polynomial kernel. Default: 3.")] = None,
     coef0: Annotated[Text, _option("NUMBER", "Of the polynomial and sigmoid kernels. Default: 0.")] = None,
+    class_weight: Annotated[
+        Text, _option("balanced|none", "Default: balanced for imbalanced classes, unless --C is given.")
+    ] = None,
+    search: Annotated[Text, _option("wide|narrow", "Narrow is a small, fixed grid. Default: wide.")] = None,
+    laplacian_scale: Annotated[
+        Text, _option("root|plain", "Plain gives the Laplacian the RBF kernel's gamma. Default: root.")
+    ] = None,
     test_size: Annotated[Text, _option("F", "The worked example's share of test rows. Default: 0.2.")] = None,
     no_stratify: Annotated[
         Switch, _flag("--no-stratify", "Do not stratify the worked example's split.")
@@ -128,6 +141,10 @@ def build(
     ] = None,
     target: Target = None,
     drop: Drop = None,
+    keep: Keep = None,
+    group: Group = None,
+    no_group: NoGroup = None,
+    missing: Missing = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     sample: Sample = None,
@@ -194,6 +211,10 @@ def inspect(
     as_json: Annotated[bool, _flag("--json", "Print one JSON object.")] = False,
     target: Target = None,
     drop: Drop = None,
+    keep: Keep = None,
+    group: Group = None,
+    no_group: NoGroup = None,
+    missing: Missing = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     sample: Sample = None,
@@ -235,8 +256,18 @@ def verify(
     raise typer.Exit(0 if verdict.matches else 1)
 
 
+def _refuse_repeats(arguments: list[str]) -> None:
+    """The last value would win without a word."""
+    command = getattr(typer.main.get_command(app), "commands", {}).get(next(iter(arguments), ""))
+    given = [argument.partition("=")[0] for argument in arguments]
+    for option in command.params if command else ():
+        if not option.multiple and option.opts[0].startswith("--") and given.count(option.opts[0]) > 1:
+            raise InputError(f"{option.opts[0]} is given twice, and takes one value. Keep one.")
+
+
 def run(arguments: list[str]) -> int:
     try:
+        _refuse_repeats(arguments)
         return app(arguments, prog_name="reportgen", standalone_mode=False) or 0
     except ReportError as error:
         _print_paths(error.written)

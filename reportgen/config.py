@@ -28,9 +28,9 @@ from reportgen.spec import (
 
 Group = TypeVar("Group", bound=Settings)
 GROUPS = (Study, Presentation, Files, Run)
-KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields}
+KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields if key != "fixed"}
 PLURALS = {f"{key}s": key for key in ("dataset", "kernel", "format", "plot_feature")}
-SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache")}
+SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache", "group")}
 PATHS = ("out", *Files.model_fields)
 
 

@@ -6,10 +6,10 @@ from reportgen.config import resolve
 from reportgen.data.dataset import Dataset
 from reportgen.data.load import load
 from reportgen.data.sources import Source
-from reportgen.study.evaluate import Trial
 from reportgen.study.prepare import Table
 from reportgen.study.problem import pose_all
 from reportgen.study.splits import Rows
+from reportgen.study.trial import Trial
 
 
 def read_table(source: Source, **options: Any) -> Dataset:
@@ -20,5 +20,5 @@ def read_table(source: Source, **options: Any) -> Dataset:
 def worked_example(source: Source, **options: Any) -> tuple[Table, Table, Rows, Rows]:
     """X_train, X_test, y_train and y_test of the worked example: imputed, encoded and standardised."""
     (problem,) = pose_all([read_table(source, **options)], resolve(options, None).study)
-    trial = Trial(problem, problem.holdout, "holdout")
+    trial = Trial.of(problem, problem.holdout, "holdout")
     return trial.X_train, trial.X_test, problem.y[problem.holdout.train], trial.y_test

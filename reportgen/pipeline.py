@@ -94,7 +94,7 @@ def verify(
     stored = storage.read_stored(folder)
     saved = storage.restore(stored, folder)
     options = {"dataset": find_data(saved, folder, datasets), "solver": solver, "jobs": jobs}
-    spec = resolve(saved.settings.model_dump() | options, None)
+    spec = resolve(saved.settings.as_options() | options, None)
     fresh = _study(named_as_saved(_read(spec), saved), spec, _Observer(None))
     return judge(storage.parse(stored.results, folder / RESULTS), fresh)
 
@@ -179,7 +179,12 @@ def _tell_reading(datasets: Iterable[Dataset | DatasetResults]) -> None:
 def _restored(stored: Stored, spec: Spec, folder: Path) -> tuple[Stored, Results]:
     """Even a fresh report is made from the saved form alone."""
     kept = stored if spec.presentation.timings else storage.without_timings(stored)
-    return kept, storage.restore(kept, folder)
+    results = storage.restore(kept, folder)
+    if results.migrated:
+        from reportgen.study.findings.decide import decided_again
+
+        results = decided_again(results)
+    return kept, results
 
 
 def _write(
@@ -187,6 +192,8 @@ def _write(
 ) -> list[Path]:
     for line in alerts.warnings_of(results):
         log.warning(line)
+    for line in alerts.advice_of(results):
+        log.info(line)
     log.debug("typesetting")
     drawings = Gallery(queue, spec.presentation, spec.files.font).collect(results)
     page, stem = compose(results, document, drawings, spec.files, queue.get(compiling())), file_stem(document)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from reportgen.errors import InputError, unknown
 
@@ -21,6 +21,7 @@ TEXT_SECTIONS = (
 SECTIONS = ("cover", "contents", *TEXT_SECTIONS)
 COVER_OPTIONS = ("title", "author", "student_id", "course", "date")
 MAX_PLOT_FEATURES = 6
+FIXABLE = ("C", "gamma", "degree", "coef0")
 COVER_FIELDS = (
     *COVER_OPTIONS,
     "experiment",
@@ -62,6 +63,16 @@ def _gamma(given: Any) -> float | str:
     raise ValueError(f"gamma cannot be '{given}'. Choose from: scale, auto, or a number above 0, up to 1e6.")
 
 
+def _group(given: Any) -> Any:
+    return given if given is False else None if given is True or given is None else str(given)
+
+
+def _codes(given: Any) -> Any:
+    if given is None:
+        return None
+    return [str(code).replace("−", "-") for code in _as_list(given) if str(code).lower() != "none"]
+
+
 Several = BeforeValidator(_as_list)
 Distinct = AfterValidator(lambda values: tuple(dict.fromkeys(values)))
 KernelName = Annotated[str, _one_of("kernel", KERNELS)]
@@ -88,6 +99,9 @@ class Reading(Settings):
     sheet: str | None = None
     encoding: str | None = None
     sample: int | None = Field(default=None, ge=10)
+    keep: Annotated[tuple[str, ...], Several] = ()
+    group: Annotated[str | Literal[False] | None, BeforeValidator(_group)] = None  # inferred if None
+    missing: Annotated[tuple[float, ...] | None, BeforeValidator(_codes)] = None  # likewise
     seed: int = Field(default=42, ge=0, lt=2**32)
 
 
@@ -106,6 +120,24 @@ class Study(Reading):
         default=(), max_length=MAX_PLOT_FEATURES
     )
     quick: bool = False
+    class_weight: Annotated[str, _one_of("class weight", ("balanced", "none"))] | None = None
+    search: Annotated[str, _one_of("search", ("wide", "narrow"))] = "wide"
+    laplacian_scale: Annotated[str, _one_of("Laplacian scale", ("root", "plain"))] = "root"
+    fixed: tuple[str, ...] = ()  # which of `FIXABLE` the user gave; it is not itself an option
+
+    @model_validator(mode="before")
+    @classmethod
+    def _note_fixed(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        named = (
+            key for key in FIXABLE if key in given and (key, str(given[key]).lower()) != ("gamma", "scale")
+        )
+        return {"fixed": tuple(named), **given}
+
+    def as_options(self) -> dict[str, Any]:
+        """Those that give these settings again."""
+        return self.model_dump(exclude_none=True, exclude={"fixed", *FIXABLE} - set(self.fixed))
 
 
 class Presentation(Settings):

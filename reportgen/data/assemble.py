@@ -1,12 +1,23 @@
 """Makes a dataset of a table: takes the label, leaves out rows and columns, and records why."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.data.codes import missing_codes
 from reportgen.data.columns import Column, interpret
-from reportgen.data.dataset import Dataset, DroppedColumn, DroppedRows, Feature, Origin
+from reportgen.data.copies import copies_of_label
+from reportgen.data.dataset import (
+    Dataset,
+    DroppedColumn,
+    DroppedRows,
+    Feature,
+    GroupedBy,
+    MissingCode,
+    Origin,
+)
+from reportgen.data.groups import given_groups, inferred_groups, may_identify
 from reportgen.data.label import choose_label, read_classes
 from reportgen.data.limits import MAX_CLASSES, MAX_FEATURES, MIN_ROWS, check_study
 from reportgen.data.naming import clean, find_column, listed
@@ -17,6 +28,12 @@ from reportgen.spec import Reading
 
 _ROWS_TO_NAME = 10
 _LARGEST = 1e150  # scaling squares the values, so anything larger is as good as infinite
+
+
+class _Read(NamedTuple):
+    values: NDArray[np.float64]
+    categories: tuple[str, ...] = ()
+    codes: tuple[MissingCode, ...] = ()
 
 
 def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tuple[Dataset, dict[int, str]]:
@@ -33,32 +50,61 @@ def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tupl
     classes, y, kept, dropped_rows = _labelled_rows(label.column, table, reading)
     check_study(len(kept), 1)
 
-    used: list[tuple[Column, Feature]] = []
-    dropped = []
-    for column in columns:
-        if column is label.column:
-            continue
-        reason: Any = "requested" if column.raw.position in requested else column.unusable
-        if not reason:
+    insisted = {find_column(wanted, names) for wanted in reading.keep}
+    group = next(
+        (c for c in columns if reading.group and c.raw.position == find_column(reading.group, names)), None
+    )
+    if group is label.column:
+        raise InputError(
+            f"--group: '{label.column.name}' is the label. Name the column of persons or objects."
+        )
+    others = [column for column in columns if column is not label.column]
+    reasons: dict[Column, Any] = {}
+    read: dict[Column, _Read] = {}
+    for column in others:
+        reason = (
+            column.unusable if column.raw.position not in insisted or column.unusable == "empty" else None
+        )
+        reasons[column] = "requested" if column.raw.position in requested else reason
+        if not reasons[column]:
             _check_numbers(column, table, kept)
-            values, categories = _values(column, kept)
-            finite = values[np.isfinite(values)]
-            reason = "empty" if not len(finite) else "constant" if finite.min() == finite.max() else None
-        if reason:
-            dropped.append(DroppedColumn(column=column.reference, reason=reason))
-        else:
-            used.append(
-                (column, Feature(name=column.name, position=column.raw.position, categories=categories))
-            )
-    features = tuple(feature for _, feature in used)
-    _check_features(features, dropped, len(kept))
+            read[column] = _values(column, kept, reading.missing)
+            finite = read[column].values[np.isfinite(read[column].values)]
+            reasons[column] = "empty" if not len(finite) else "constant" if np.ptp(finite) == 0 else None
 
-    X = np.empty((len(kept), len(used)))
-    for index, (column, _) in enumerate(used):
-        X[:, index] = _values(column, kept)[0]
+    def table_of(chosen: list[Column]) -> NDArray[np.float64]:
+        return np.column_stack([read[column].values for column in chosen] or [np.empty((len(kept), 0))])
+
+    def in_use() -> list[Column]:
+        return [column for column in others if not reasons[column]]
+
+    groups = given_groups(group, kept) if group else None
+    if reading.group is None:
+        # A column that the user keeps is a feature, unless it is named as the group.
+        candidates = [
+            column for column in others if column.raw.position not in insisted and may_identify(column)
+        ]
+        if candidates:
+            measured = table_of([column for column in in_use() if column not in candidates])
+            groups = inferred_groups(candidates, kept, np.where(np.isinf(measured), np.nan, measured), y)
+    if groups and groups.column.raw.position not in insisted:
+        reasons[groups.column] = reasons[groups.column] or "identifier"
+    before = in_use()
+    for at in copies_of_label(table_of(before), y):
+        reasons[before[at]] = None if before[at].raw.position in insisted else "copy_of_label"
+
+    used = in_use()
+    dropped = [
+        DroppedColumn(column=column.reference, reason=reasons[column]) for column in others if reasons[column]
+    ]
+    features = tuple(
+        Feature(name=c.name, position=c.raw.position, categories=read[c].categories) for c in used
+    )
+    _check_features(features, dropped, len(kept))
+    X = table_of(used)
     infinite = np.isinf(X)
     X[infinite] = np.nan
-    comma = any(column.numeric and column.decimal == "," for column, _ in used)
+    comma = any(column.numeric and column.decimal == "," for column in used)
     origin = Origin(
         **identity,
         target=None if label.rule == "format" else label.column.reference,
@@ -69,8 +115,13 @@ def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tupl
         missing_cells=int(np.isnan(X).sum()),
         infinite_cells=int(infinite.sum()),
         layout=table.layout.model_copy(update={"decimal_comma": comma}) if table.layout else None,
+        missing_codes=tuple(code for column in used for code in read[column].codes),
+        groups=groups
+        and GroupedBy(
+            column=groups.column.reference, count=groups.count, shortened=groups.shortened, given=bool(group)
+        ),
     )
-    return Dataset(name, origin, features, classes, X, y), names
+    return Dataset(name, origin, features, classes, X, y, groups.codes if groups else None), names
 
 
 def _labelled_rows(
@@ -134,22 +185,26 @@ def _check_numbers(column: Column, table: Table, kept: NDArray[np.intp]) -> None
         )
 
 
-def _values(column: Column, kept: NDArray[np.intp]) -> tuple[NDArray[np.float64], tuple[str, ...]]:
+def _values(column: Column, kept: NDArray[np.intp], missing: tuple[float, ...] | None) -> _Read:
     """The column's numbers in the kept rows, or its codes and the categories that occur there."""
     if column.numeric:
         values = column.numbers.values[kept]
-        return np.where(np.abs(values) > _LARGEST, np.inf, values), ()
+        given = missing_codes(column.numbers.values) if missing is None else missing
+        counts = {code: int(np.count_nonzero(values == code)) for code in given}
+        found = tuple(MissingCode(column=column.reference, code=c, count=n) for c, n in counts.items() if n)
+        values = np.where(np.isin(values, list(counts)), np.nan, values)
+        return _Read(np.where(np.abs(values) > _LARGEST, np.inf, values), codes=found)
     codes = column.categories.codes[kept]
     present = np.unique(codes[codes >= 0])
     names = tuple(column.categories.names[code] for code in present)
-    return np.where(codes < 0, np.nan, np.searchsorted(present, codes)), names
+    return _Read(np.where(codes < 0, np.nan, np.searchsorted(present, codes)), names)
 
 
 def _check_features(features: tuple[Feature, ...], dropped: list[DroppedColumn], rows: int) -> None:
     if not features:
         reasons = listed([f"{column.column!r} ({column.reason.replace('_', ' ')})" for column in dropped])
         raise InputError(
-            f"no column is usable as a feature. Left out: {reasons}. Add a column of measurements."
+            f"no column is usable as a feature. Left out: {reasons}. Add a column of measurements, or use one with --keep."
         )
     encoded = sum(len(feature.categories) or 1 for feature in features)
     widest = max(features, key=lambda feature: len(feature.categories))

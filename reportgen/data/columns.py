@@ -93,9 +93,10 @@ class Column:
         reason = (
             self._unusable_numbers(self.numbers.values[present]) if self.numeric else self._unusable_text()
         )
-        return reason or ("identifier" if header and names_identifier(header) and self._has_codes() else None)
+        return reason or ("identifier" if header and names_identifier(header) and self.has_codes else None)
 
-    def _has_codes(self) -> bool:
+    @property
+    def has_codes(self) -> bool:
         """ID is also an inner diameter, and an index may be a measurement: those have decimals."""
         return not self.numeric or _whole(self.numbers.values)
 

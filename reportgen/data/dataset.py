@@ -19,7 +19,9 @@ class Feature(Record):
 
 class DroppedColumn(Record):
     column: str | int  # the header name, or the position where there is none
-    reason: Literal["requested", "counter", "identifier", "free_text", "date", "empty", "constant"]
+    reason: Literal[
+        "requested", "counter", "identifier", "free_text", "date", "empty", "constant", "copy_of_label"
+    ]
 
 
 class DroppedRows(Record):
@@ -27,6 +29,19 @@ class DroppedRows(Record):
     count: int
     rows: tuple[int, ...] = ()  # the first few, numbered as in the user's file
     classes: tuple[str, ...] = ()
+
+
+class MissingCode(Record):
+    column: str | int
+    code: float
+    count: int
+
+
+class GroupedBy(Record):
+    column: str | int
+    count: int
+    shortened: bool  # the identifiers were read without their counter
+    given: bool
 
 
 class Layout(Record):
@@ -56,6 +71,8 @@ class Origin(Record):
     infinite_cells: int = 0  # treated as missing, and counted in `missing_cells` too
     layout: Layout | None = None  # of a file
     other_target: str | int | None = None  # the first column, where it could be the label as well as the last
+    missing_codes: tuple[MissingCode, ...] = ()  # counted in `missing_cells` too
+    groups: GroupedBy | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +83,7 @@ class Dataset:
     classes: tuple[str, ...]
     X: NDArray[np.float64]  # a category is its index in `Feature.categories`; NaN is missing
     y: NDArray[np.intp]  # indexes `classes`
+    groups: NDArray[np.intp] | None = None  # a code for each row, where rows belong together
 
     def find_feature(self, name_or_position: str) -> int:
         """The index in `features` of a column named by its header or its position in the file."""

@@ -15,13 +15,20 @@ from reportgen.spec import Reading
 
 
 def load(sources: Sequence[Source], reading: Reading) -> list[Dataset]:
-    """One dataset for each source. A column given to `reading.drop` need only be in one of them."""
+    """One dataset for each source. A column that an option names need only be in one of them."""
     loaded = [_load(source, name, reading) for source, name in zip(sources, names(sources), strict=True)]
     datasets = [dataset for dataset, _ in loaded]
-    for wanted in reading.drop:
+    named = [
+        ("drop", reading.drop),
+        ("keep", reading.keep),
+        ("group", [reading.group] if reading.group else []),
+    ]
+    for option, wanted in ((option, one) for option, columns in named for one in columns):
         if all(find_column(wanted, columns) is None for _, columns in loaded):
             choices = dict.fromkeys(name for _, columns in loaded for name in columns.values())
-            raise InputError(f"--drop: {unknown('column', wanted, choices)}")
+            raise InputError(f"--{option}: {unknown('column', wanted, choices)}")
+    if reading.group and not any(dataset.origin.groups for dataset in datasets):
+        raise InputError("--group applies to your own tables. The built-in datasets have no groups.")
     fixed = all(dataset.origin.target_rule == "format" for dataset in datasets)
     if fixed and reading.target is not None and label_rank(reading.target) not in (0, 1):
         raise InputError(

@@ -22,6 +22,7 @@ _COLUMN_REASONS = {
     "date": "as a date or time",
     "empty": "as empty",
     "constant": "as constant",
+    "copy_of_label": "as a copy of the label (--keep uses it)",
 }
 _ROW_REASONS = {
     "no_label": "with no label",
@@ -91,6 +92,18 @@ def _decisions(origin: Origin) -> list[str]:
         which = f": row {listed(rows.rows, rows.count)}" if rows.rows else ""
         classes = f" ({listed(rows.classes)})" if rows.classes else ""
         lines.append(f"Left out {_count(rows.count, 'row')} {_ROW_REASONS[rows.reason]}{which}{classes}.")
+    if groups := origin.groups:
+        start = "the start of " * groups.shortened
+        advice = "" if groups.given else " --no-group switches that off."
+        lines.append(
+            f"Rows form {groups.count:,} groups by {start}{_column(groups.column)}, and every split keeps a "
+            f"group together.{advice}"
+        )
+    for code in dict.fromkeys(one.code for one in origin.missing_codes):
+        places = [_column(one.column) for one in origin.missing_codes if one.code == code]
+        lines.append(
+            f"{code:g} is taken to mean missing in {listed(places)}. --missing none reads it as a number."
+        )
     if origin.missing_cells:
         infinite = f", counting {origin.infinite_cells:,} infinite" if origin.infinite_cells else ""
         lines.append(f"{_count(origin.missing_cells, 'missing cell')}{infinite}, imputed inside each split.")

@@ -22,6 +22,10 @@ _LOOSE_ID = re.compile(
     r"(.* )?(no|nr|num|number|code|key|serial|phone)|row|sample|case|record"
     r"|(patient|subject|student|customer|user|passenger|sample|[psu](?=id))(id)?|.*(号|号码|编码|代码|样本)"
 )
+_INDIVIDUAL = re.compile(
+    "(patient|subject|subj|person|participant|individual|speaker|writer|volunteer|student|customer|user|animal"
+    "|donor|specimen) ?(id|no|nr|num|number|code|name)?|name|[psu]id|(患者|病人|被试|受试者|志愿者|说话人|用户|个体)(号|代码)?"
+)
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)|date .*|.*(日期|时间戳)")
 
 
@@ -40,6 +44,10 @@ def names_identifier(header: str) -> bool:
 
 def hints_identifier(header: str) -> bool:
     return _LOOSE_ID.fullmatch(_words(header)) is not None
+
+
+def names_individual(header: str) -> bool:
+    return _INDIVIDUAL.fullmatch(_words(header)) is not None
 
 
 def names_date(header: str) -> bool:

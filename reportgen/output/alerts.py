@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reportgen.errors import ReportError
 from reportgen.results.saved import Finding, Results
+from reportgen.spec import FIXABLE
 
 OWN_FAULTS = {
     "affine": "its decision function is w.x + b, which holds for the linear kernel only; "
@@ -15,8 +16,8 @@ OWN_FAULTS = {
     "indefinite": "it stops at another point than SVC, which a right solver may do on this kernel",
 }
 WARNINGS = {
-    "possible_leak": "'{column}' alone gives the label away. If that is a leak, use --drop.",
-    "no_better_than_chance": "no kernel is shown to beat guessing, so the report names no winner.",
+    "possible_leak": "'{column}' alone nearly gives the label away. If it would not be known in advance, use --drop.",
+    "no_better_than_chance": "no kernel is significantly better than guessing, so the report recommends none.",
     "own_solver_differs": "your solver differs with the {kernel} kernel: {how}. "
     "It agrees with SVC on {agreement:.1%} of the test rows.",
     "not_converged": "{fits} of the fits by {solver} stopped at the iteration limit; the report says where.",
@@ -31,11 +32,20 @@ def warnings_of(results: Results) -> Iterator[str]:
             yield f"{finding.dataset}: {WARNINGS[finding.kind].format(how=how, **values)}"
 
 
+def advice_of(results: Results) -> Iterator[str]:
+    for one in results.findings:
+        if one.kind == "recommendation" and not results.settings.quick:
+            values = ((name, getattr(one, name)) for name in FIXABLE)
+            setting = ", ".join(f"{name} = {value:.3g}" for name, value in values if value is not None)
+            yield (
+                f"{one.dataset}: the report recommends the {one.kernel} kernel with {setting}. "
+                f"Expect {one.score:.1%} ({one.low:.1%} to {one.high:.1%})."
+            )
+
+
 def _expected(finding: Finding) -> bool:
     """The textbook solver and raw features are there to show what goes slowly."""
-    return finding.kind == "not_converged" and (
-        finding.solver == "textbook" or set(finding.experiments) == {"raw"}
-    )
+    return finding.kind == "not_converged" and (finding.solver == "textbook" or finding.raw_only)
 
 
 def require_agreement(results: Results, written: list[Path]) -> None:

@@ -29,7 +29,7 @@ def pack(spec: Spec, document: Document, written: Mapping[str, bytes]) -> bytes:
         if name.endswith((".pdf", ".docx", ".json", "/fits.csv")) or (name.endswith(".html") and not has_pdf)
     }
     inputs, paths = _inputs(spec, document)
-    settings = spec.study.model_dump(exclude_none=True) | document.presentation.model_dump(exclude_none=True)
+    settings = spec.study.as_options() | document.presentation.model_dump(exclude_none=True)
     entries = inputs | outputs | {LEDGER: ledger_of(outputs)}
     entries["report.toml"] = tomli_w.dumps(paths | settings).encode()
     entries["README.txt"] = _read_me(document, paths.get("solver")).encode("utf-8-sig")

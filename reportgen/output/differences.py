@@ -1,27 +1,42 @@
-"""Compares saved results with a fresh run."""
+"""Compares what a saved run holds with a fresh run. What only the fresh one has is no difference."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import isclose
 from typing import Any
 
 # Another CPU can round the last digits of a sum differently; no printed digit is this small.
 RELATIVE, ABSOLUTE = 1e-7, 1e-9
 _NAMING = ("name", "kind", "experiment", "kernel", "solver", "split")
+_GROUPED_BY = {"fits": "experiment", "findings": "kind"}  # a later release may add kinds, or reorder them
+_ROC = ("auc", "false_positive_rate", "true_positive_rate")
 
 
 def differences(saved: Any, fresh: Any, path: str = "") -> Iterator[str]:
     if isinstance(saved, dict) and isinstance(fresh, dict):
-        for key in fresh | saved:
-            yield from differences(saved.get(key), fresh.get(key), f"{path}.{key}".lstrip("."))
+        for key, old in saved.items():
+            new, place = fresh.get(key), f"{path}.{key}".lstrip(".")
+            if key in _GROUPED_BY and isinstance(old, list):
+                for name in dict.fromkeys(item[_GROUPED_BY[key]] for item in old):
+                    sides = (
+                        [item for item in items if item[_GROUPED_BY[key]] == name]
+                        for items in (old, new or [])
+                    )
+                    yield from _lists(next(sides), next(sides), place, f" ({name})")
+            else:
+                yield from differences(old, new, place)
     elif isinstance(saved, list) and isinstance(fresh, list):
-        if len(saved) != len(fresh):
-            yield f"{path}: {len(saved)} entries saved, {len(fresh)} now"
-            return
-        for at, (old, new) in enumerate(zip(saved, fresh, strict=True)):
-            names = [str(new[key]) for key in _NAMING if key in new] if isinstance(new, dict) else []
-            yield from differences(old, new, f"{path}[{' '.join(names) or at}]")
+        yield from _lists(saved, fresh, path)
     elif not _same(saved, fresh):
         yield f"{path}: saved {_brief(saved)}, now {_brief(fresh)}"
+
+
+def _lists(saved: list[Any], fresh: list[Any], path: str, which: str = "") -> Iterator[str]:
+    if len(saved) != len(fresh):
+        yield f"{path}{which}: {len(saved)} entries saved, {len(fresh)} now"
+        return
+    for at, (old, new) in enumerate(zip(saved, fresh, strict=True)):
+        names = [str(new[key]) for key in _NAMING if key in new] if isinstance(new, dict) else []
+        yield from differences(old, new, f"{path}[{' '.join(names) or at}]")
 
 
 def _same(saved: Any, fresh: Any) -> bool:
@@ -35,16 +50,48 @@ def _brief(value: Any) -> str:
     return text if len(text) < 60 else text[:57] + "..."
 
 
-def without_own_solver(value: Any) -> Any:
-    """Results as they would be had no solver of the user's taken part."""
+def _without(
+    value: Any, item: Callable[[dict[str, Any]], bool], key: Callable[[dict[str, Any], str], bool]
+) -> Any:
     if isinstance(value, dict):
-        return {key: None if key == "own_solver" else without_own_solver(item) for key, item in value.items()}
+        return {name: _without(inner, item, key) for name, inner in value.items() if not key(value, name)}
     if isinstance(value, list):
-        return [without_own_solver(item) for item in value if not _is_own(item)]
+        return [
+            _without(inner, item, key) for inner in value if not (isinstance(inner, dict) and item(inner))
+        ]
     return value
 
 
-def _is_own(item: Any) -> bool:
-    return isinstance(item, dict) and (
-        item.get("solver") == "own" or str(item.get("kind")).startswith("own_solver")
+def without_own_solver(results: Any) -> Any:
+    """As they would be had no solver of the user's taken part."""
+    return _without(
+        results,
+        lambda item: item.get("solver") == "own" or str(item.get("kind")).startswith("own_solver"),
+        lambda _, key: key == "own_solver",
     )
+
+
+def without_sigmoid_svc(results: Any) -> Any:
+    """SVC takes tanh from the system. On a problem that is not convex, its last bit can change where SVC stops."""
+
+    def depends(item: dict[str, Any]) -> bool:
+        kind, sigmoid = str(item.get("kind")), "sigmoid" in (item.get("kernel"), *item.get("kernels", ()))
+        by_svc = item.get("solver") == "svc" or kind == "indefinite_kernel" or kind.startswith("own_solver")
+        return kind == "solver_scores" or (sigmoid and by_svc)
+
+    return _without(
+        results,
+        lambda item: ("kind" in item or "solver" in item) and depends(item),
+        lambda item, key: item.get("kernel") == "sigmoid" and key in ("agreement", "decision_error"),
+    )
+
+
+def drop_untied_curves(saved: Any, fresh: Any) -> None:
+    """Format 1 let rounding noise order the rows on the margin, which no later run can repeat."""
+    for old, new in zip(saved["datasets"], fresh["datasets"], strict=True):
+        tied = {run["kernel"] for run in new["holdout"]["runs"] if run["tied"]}
+        runs = old["holdout"]["runs"]
+        runs[:] = [
+            _without(run, lambda _: False, lambda _, key: key in _ROC) if run["kernel"] in tied else run
+            for run in runs
+        ]

@@ -9,7 +9,14 @@ from typing import Any
 from reportgen.data.dataset import Dataset, Origin
 from reportgen.data.sources import Source, fingerprint, is_builtin
 from reportgen.errors import InputError
-from reportgen.output.differences import differences, without_own_solver
+from reportgen.output.alerts import WARNINGS
+from reportgen.output.differences import (
+    differences,
+    drop_untied_curves,
+    without_own_solver,
+    without_sigmoid_svc,
+)
+from reportgen.results.migrate import OF_TABLE
 from reportgen.results.saved import Results, builtin_name, settings_digest
 
 MOST_LISTED = 25
@@ -90,6 +97,27 @@ def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
         f"Library versions: changed ({', '.join(versions)})." if versions else "Library versions: unchanged.",
     ]
     # Neither the libraries' versions nor the wording of our own source is a result.
-    apart = dict.fromkeys(("versions", "textbook", "settings", "settings_sha256"))
-    found = [*(["settings: edited"] if edited else []), *differences(saved | apart, now | apart)]
+    apart = ("format", "versions", "textbook", "settings", "settings_sha256")
+    held = {key: value for key, value in saved.items() if key not in apart}
+    found = ["settings: edited"] * edited
+    if saved["format"] == 1:
+        held["findings"] = [
+            one for one in held["findings"] if one["kind"] in set(OF_TABLE) - {"possible_leak"}
+        ]
+        drop_untied_curves(held, now)
+        remarks.append("Format 1: its measurements were compared, and not the conclusions drawn from them.")
+    else:
+        lost = ({one["kind"] for one in now["findings"]} - {one["kind"] for one in held["findings"]}) & {
+            *WARNINGS
+        }
+        found += [
+            f"findings: {kind} is missing" for kind in sorted(lost - {"not_converged", "own_solver_differs"})
+        ]
+    if everything := list(differences(held, now)):
+        counted = list(differences(without_sigmoid_svc(held), without_sigmoid_svc(now)))
+        found += counted
+        if excused := len(everything) - len(counted):
+            remarks.append(
+                f"Not counted: {excused} values from SVC's sigmoid fits differ, as they can between systems."
+            )
     return Verdict(tuple(found), tuple(remarks))

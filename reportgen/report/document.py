@@ -67,7 +67,7 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
 def read_document(folder: Path) -> Document | None:
     path = folder / DOCUMENT
     try:
-        return Document.model_validate(parse(path.read_bytes(), path)) if path.exists() else None
+        return Document.model_validate(parse(path.read_bytes(), path, newest=1)) if path.exists() else None
     except (ValidationError, OSError) as error:
         raise damaged(path, error) from None
 

@@ -1,13 +1,22 @@
 """The outcome of each experiment on one dataset. Scores are shares, from 0 to 1."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from reportgen.results.exploration import Matrix, Vector
-from reportgen.spec import Record
+from reportgen.spec import Record, Study
 
 Metric = Literal["accuracy", "balanced_accuracy"]
+OURS, REFERENCE = "smo", "svc"
+
+
+def shape_of(kernel: str, degree: int, coef0: float) -> dict[str, Any]:
+    """None for what the kernel does not have."""
+    return {
+        "degree": degree if kernel == "poly" else None,
+        "coef0": coef0 if kernel in ("poly", "sigmoid") else None,
+    }
 
 
 class Plan(Record):
@@ -21,9 +30,12 @@ class Plan(Record):
     size_steps: int
     tuned_splits: int
     side_splits: int  # the effect of C and of standardising
-    side_rows: int | None  # cap on training rows in tuning and those two, where it bites
+    side_rows: int | None  # cap on training rows in those two and a narrow search, where it bites
     check_rows: int | None  # cap on training rows in the solver check, where it bites
     grouped: bool  # copies of a row stay on one side of each split
+    inner_folds: int = 5  # how many of the five a search uses
+    coarse: bool = False  # its grid starts small
+    search_rows: int | None = None  # cap on the rows that a wide search sees, where it bites
 
 
 class Fit(Record):
@@ -41,6 +53,9 @@ class Fit(Record):
     C: float
     gamma: float | None
     converged: bool
+    degree: int | None = None
+    coef0: float | None = None
+    train_correct: int | None = None
 
 
 class Timed(Record):
@@ -82,6 +97,7 @@ class HoldoutRun(Record):
     auc: float | None  # with more than two classes, the mean of one against the rest, as is the curve
     false_positive_rate: Vector
     true_positive_rate: Vector
+    tied: bool = False  # some test rows lie on the margin, and share one threshold
 
 
 class Hyperplane(Record):
@@ -170,8 +186,13 @@ class KernelComparison(Record):
     @property
     def ranked(self) -> list[KernelScore]:
         """Our solver's scores, best mean first."""
-        ours = [score for score in self.scores if score.solver == "smo"]
+        ours = [score for score in self.scores if score.solver == OURS]
         return sorted(ours, key=lambda score: -score.score.mean)
+
+    @property
+    def learnt(self) -> list[str]:
+        """The kernels that beat the baseline significantly, best mean first."""
+        return [score.kernel for score in self.ranked if self.over_baseline[score.kernel].shown]
 
 
 class Change(Record):
@@ -193,16 +214,69 @@ class Search(Record):
     kernel: str
     grid: Matrix  # mean inner score, C by gamma; one column for a kernel without gamma
     best: tuple[int, int]
+    Cs: Vector
+    gamma_factors: Vector
+    gamma: float | None = None  # the best, as a number for the whole standardised table
+    degree: int | None = None  # the best; the grid is for this degree and coef0
+    coef0: float | None = None
+    degrees: tuple[int, ...] = ()  # those tried
+    coef0s: Vector = ()
 
 
 class Tuning(Record):
     metric: Metric
     baseline: float
-    Cs: Vector
-    gamma_factors: Vector  # multiples of SVC's "scale" value
+    Cs: Vector  # of the grid before it widens
+    gamma_factors: Vector  # multiples of the kernel's "scale" value
     searches: tuple[Search, ...]
     changes: tuple[Change, ...]  # from default to tuned
     unfinished: int = 0  # fits of the search that hit the iteration limit
+    comparison: KernelComparison | None = None  # of the tuned kernels, after a wide search
+
+
+def headline(given: KernelComparison, tuning: Tuning | None, settings: Study) -> KernelComparison:
+    """What the conclusions rest on: the tuned kernels, unless the user set C or gamma and those learnt."""
+    if not tuning or not tuning.comparison:
+        return given
+    set_by_user = bool({"C", "gamma"} & set(settings.fixed))
+    return given if set_by_user and (given.learnt or not tuning.comparison.learnt) else tuning.comparison
+
+
+class Weighting(Record):
+    used: bool  # by the other experiments
+    baseline: float
+    changes: tuple[Change, ...]  # in balanced accuracy, from no class weights to balanced ones
+    plain: tuple[Change, ...]  # in plain accuracy
+
+
+class Grouping(Record):
+    ungrouped: dict[str, float]  # each kernel's mean at the given settings, on splits that ignore the groups
+
+
+class Leak(Record):
+    alone: dict[str, float]  # the score of each suspect feature by itself
+    kernel: str
+    score: float
+    score_without: float  # any of them
+
+
+class KernelMatrix(Record):
+    """Of the sizes of the values between different rows."""
+
+    kernel: str
+    median: float
+    near_zero: float  # a share, as are the next
+    saturated: float
+    negative: float  # of the eigenvalues
+
+
+class Diagnosis(Record):
+    rows: int  # of the worked example's training rows, in each matrix
+    near_zero: float  # the limits of those two shares
+    saturated: float
+    matrices: tuple[KernelMatrix, ...]  # at the given settings
+    raw: tuple[KernelMatrix, ...]  # the sigmoid's, without standardisation
+    separable: tuple[bool | None, ...]  # by a hyperplane, for each class pair; None if unknown
 
 
 class PenaltyCurve(Record):
@@ -265,3 +339,5 @@ class Sizes(Timed):
     curves: tuple[SizeCurve, ...]
     midpoint: int  # indexes `sizes`
     late_gains: dict[str, Difference]  # from the midpoint to the largest size, one-sided
+    tuned: tuple[SizeCurve, ...] = ()  # with the settings that each split's search chose
+    tuned_gains: dict[str, Difference] = {}

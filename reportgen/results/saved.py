@@ -4,13 +4,16 @@ import json
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from reportgen.data.dataset import Origin
 from reportgen.results.experiments import (
+    Diagnosis,
     Fit,
+    Grouping,
     Holdout,
     KernelComparison,
+    Leak,
     Metric,
     Penalty,
     Plan,
@@ -20,6 +23,8 @@ from reportgen.results.experiments import (
     SolverCheck,
     Spread,
     Tuning,
+    Weighting,
+    headline,
 )
 from reportgen.results.exploration import Exploration
 from reportgen.results.theory import Theory, WorkedStep
@@ -56,6 +61,13 @@ class DatasetResults(Record):
     regions: Regions | None  # None with a single column
     sizes: Sizes
     fits: tuple[Fit, ...]
+    weighting: Weighting | None = None  # where classes are imbalanced
+    grouping: Grouping | None = None
+    leak: Leak | None = None
+    diagnosis: Diagnosis | None = None
+
+    def headline(self, settings: Study) -> KernelComparison:
+        return headline(self.kernels, self.tuning, settings)
 
 
 def settings_digest(settings: dict[str, Any]) -> str:
@@ -88,7 +100,7 @@ class Listing(Record):
 
 
 class Results(Record):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     versions: dict[str, str]
     settings: Study
     settings_sha256: str  # tells an edited setting from an edited result
@@ -99,3 +111,4 @@ class Results(Record):
     step: WorkedStep | None  # on the first dataset
     overview: Overview | None
     datasets: tuple[DatasetResults, ...]
+    migrated: bool = Field(default=False, exclude=True)  # its findings must be decided again

@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from reportgen.errors import InputError
 from reportgen.results.experiments import Timed
+from reportgen.results.migrate import from_format_1
 from reportgen.results.saved import Results
 
-FORMAT = 1
+FORMAT = 2
 RESULTS, TIMINGS = "results.json", "timings.json"
 
 
@@ -43,7 +44,7 @@ def read_stored(folder: Path) -> Stored:
         ) from None
 
 
-def parse(text: bytes, path: Path) -> dict[str, Any]:
+def parse(text: bytes, path: Path, newest: int = FORMAT) -> dict[str, Any]:
     """A saved file's object, unless it is damaged or from a later release."""
     try:
         saved = json.loads(text)
@@ -51,9 +52,9 @@ def parse(text: bytes, path: Path) -> dict[str, Any]:
         raise damaged(path, error) from None
     if not isinstance(saved, dict):
         raise damaged(path, "it is not a JSON object")
-    if isinstance(saved.get("format"), int) and saved["format"] > FORMAT:
+    if isinstance(saved.get("format"), int) and saved["format"] > newest:
         raise InputError(
-            f"{path} has format {saved['format']}, from a newer reportgen; this one reads up to {FORMAT}. "
+            f"{path} has format {saved['format']}, from a newer reportgen; this one reads up to {newest}. "
             "Upgrade reportgen."
         )
     return saved
@@ -69,6 +70,7 @@ def damaged(path: Path, cause: object) -> InputError:
 def restore(stored: Stored, folder: Path) -> Results:
     saved, seconds = parse(stored.results, folder / RESULTS), parse(stored.timings, folder / TIMINGS)
     try:
+        saved = from_format_1(saved) if saved.get("format") == 1 else saved
         for dataset in saved["datasets"]:
             for name, times in seconds.get(dataset["name"], {}).items():
                 dataset[name]["seconds"] = times

@@ -33,8 +33,9 @@ def _run_steadily(task: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def on_splits(
-    task: Callable[..., Result], problem: Problem, splits: Iterable[Split], *more: Any
+    task: Callable[..., Result], problem: Problem, splits: Iterable[Split] | Iterable[str], *more: Any
 ) -> list[Result]:
+    """A task for each split, or for each kernel's name."""
     results: list[Result] = Parallel()(
         delayed(_run_steadily)(task, problem, split, *more) for split in splits
     )

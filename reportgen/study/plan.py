@@ -3,14 +3,14 @@
 from math import sqrt
 
 from reportgen.results.experiments import Plan
+from reportgen.spec import Study
 
-FOLDS = 5
-FULL_UP_TO = 1_000
-MEDIUM_UP_TO = 4_000
+FINE_UP_TO, FULL_UP_TO, MEDIUM_UP_TO = 400, 1_000, 4_000
 SIDE_ROWS = 500
+SEARCH_ROWS = 2_500  # so that each inner fold trains on 2,000
 CHECK_ROWS = 600
+TRAINING_SCORE_ROWS = 2_000
 PENALTIES = tuple(2.0**power for power in range(-5, 9, 2))
-GAMMA_FACTORS = tuple(2.0**power for power in range(-3, 3))
 
 
 def table_size(rows: int, columns: int, classes: int) -> float:
@@ -18,20 +18,23 @@ def table_size(rows: int, columns: int, classes: int) -> float:
     return rows * sqrt(max(1, columns / 100) * max(1, classes / 10))
 
 
-def make_plan(rows: int, columns: int, classes: int, *, folds: int, grouped: bool, quick: bool) -> Plan:
-    size = table_size(rows, columns, classes)
+def make_plan(rows: int, columns: int, classes: int, settings: Study, *, folds: int, grouped: bool) -> Plan:
+    size, wide = table_size(rows, columns, classes), settings.search == "wide"
     full = size <= FULL_UP_TO
     if full:
-        repeats, svc, size_splits, steps, tuned, side = 10, 50, 20, 10, 10, 10
+        repeats, svc, size_splits, steps, side = 10, 50, 20, 10, 10
+        tuned, inner = (20, 5 if size <= FINE_UP_TO else 3) if wide else (10, 5)
     elif size <= MEDIUM_UP_TO:
-        repeats, svc, size_splits, steps, tuned, side = 3, 5, 5, 10, 5, 5
+        repeats, svc, size_splits, steps, side = 3, 5, 5, 10, 5
+        tuned, inner = (10, 1) if wide else (5, 5)
     else:
-        repeats, svc, size_splits, steps, tuned, side = 1, 0, 3, 4, 5, 3
-    if quick:
+        repeats, svc, size_splits, steps, side = 1, 0, 3, 4, 3
+        tuned, inner = (5, 1) if wide else (5, 5)
+    if settings.quick:
         repeats, size_splits, tuned, side = min(repeats, 2), min(size_splits, 5), 0, min(side, 5)
-    splits = folds * repeats
+    splits, training = folds * repeats, rows * (folds - 1) / folds
     return Plan(
-        scale="quick" if quick else "full" if full else "reduced",
+        scale="quick" if settings.quick else "full" if full else "reduced",
         folds=folds,
         repeats=repeats,
         svc_splits=min(svc, splits),
@@ -39,7 +42,10 @@ def make_plan(rows: int, columns: int, classes: int, *, folds: int, grouped: boo
         size_steps=steps,
         tuned_splits=min(tuned, splits),
         side_splits=min(side, splits),
-        side_rows=None if full or rows * (folds - 1) / folds <= SIDE_ROWS else SIDE_ROWS,
+        side_rows=None if full or training <= SIDE_ROWS else SIDE_ROWS,
         check_rows=None if full or rows <= CHECK_ROWS else CHECK_ROWS,
         grouped=grouped,
+        inner_folds=inner,
+        coarse=wide and size > FINE_UP_TO,
+        search_rows=SEARCH_ROWS if wide and training > SEARCH_ROWS else None,
     )

@@ -11,8 +11,9 @@ from reportgen.errors import InputError
 from reportgen.results.experiments import Metric, Plan
 from reportgen.spec import Study
 from reportgen.study import splits
-from reportgen.study.plan import FOLDS, make_plan
+from reportgen.study.plan import make_plan
 from reportgen.study.prepare import encoded_columns
+from reportgen.study.schemes import RepeatedFolds
 from reportgen.study.splits import Rows, Split
 
 IMBALANCE = 3  # the largest class over the smallest
@@ -27,10 +28,9 @@ class Problem:
     positive: str | None
     plotted: tuple[int, ...]  # the features that the user asked to see
     copies: int
-    groups: Rows
     plan: Plan
+    scheme: RepeatedFolds
     holdout: Split
-    splits: tuple[Split, ...]
 
     @cached_property
     def metric(self) -> Metric:
@@ -38,14 +38,28 @@ class Problem:
         return "balanced_accuracy" if counts.max() >= IMBALANCE * counts.min() else "accuracy"
 
     @property
+    def weighted(self) -> bool:
+        """A course that sets C expects no weights."""
+        usual = self.metric == "balanced_accuracy" and "C" not in self.settings.fixed
+        return usual if self.settings.class_weight is None else self.settings.class_weight == "balanced"
+
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        return self.scheme.splits
+
+    @property
     def overlap(self) -> float:
-        """Test rows over training rows, for the Nadeau-Bengio correction."""
-        return 1 / (self.plan.folds - 1)
+        return self.scheme.overlap
+
+    @property
+    def columns(self) -> int:
+        return len(encoded_columns(self.data.features))
+
+    def sample(self, rows: Rows, size: int | None, number: int = 0) -> Rows:
+        return splits.subset(rows, self.y, size, self.settings.seed, number)
 
     def shrunk(self, split: Split, size: int | None) -> Split:
-        return replace(
-            split, train=splits.subset(split.train, self.y, size, self.settings.seed, split.number)
-        )
+        return replace(split, train=self.sample(split.train, size, split.number))
 
     def side_splits(self, count: int) -> list[Split]:
         return [self.shrunk(split, self.plan.side_rows) for split in self.splits[:count]]
@@ -59,21 +73,15 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
     first = splits.first_copies(data.X)
     grouped = splits.copies_flatter(data.X, first)
     groups = first if grouped else np.arange(len(y))
-    distinct = np.bincount(y[np.unique(groups)])
-    if np.count_nonzero(distinct > 1) < 2:
-        raise InputError(
-            f"{data.origin.source}: once copies are set aside, fewer than two classes have two different "
-            "rows, so nothing is left to test on. Add more rows."
-        )
+    if data.groups is not None:
+        groups = splits.joined(groups, data.groups)
+    once = RepeatedFolds(y, groups, 1, settings.seed)
+    _require_testable(once, data)
     plan = make_plan(
-        len(y),
-        len(encoded_columns(data.features)),
-        len(classes),
-        folds=min(FOLDS, int(distinct.max())),
-        grouped=grouped,
-        quick=settings.quick,
+        len(y), len(encoded_columns(data.features)), len(classes), settings, folds=once.folds, grouped=grouped
     )
-    holdout = splits.holdout(y, groups, settings.test_size, settings.stratify, settings.seed)
+    scheme = replace(once, repeats=plan.repeats)
+    holdout = scheme.holdout(settings.test_size, settings.stratify)
     if plan.check_rows and len(holdout.train) <= plan.check_rows:
         plan = plan.model_copy(update={"check_rows": None})
     return Problem(
@@ -84,10 +92,24 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
         positive=None if positive is None else classes[1],
         plotted=plotted,
         copies=splits.count_copies(first),
-        groups=groups,
         plan=plan,
+        scheme=scheme,
         holdout=holdout,
-        splits=tuple(splits.cross_validation(y, groups, plan.folds, plan.repeats, settings.seed)),
+    )
+
+
+def _require_testable(scheme: RepeatedFolds, data: Dataset) -> None:
+    groups_of_class = np.bincount(np.unique(np.column_stack([scheme.y, scheme.groups]), axis=0)[:, 0])
+    if np.count_nonzero(groups_of_class > 1) >= 2 and all(np.ptp(scheme.y[s.train]) for s in scheme.splits):
+        return
+    if named := data.origin.groups:
+        raise InputError(
+            f"{data.origin.source}: fewer than two classes are spread over several groups of '{named.column}', "
+            "so nothing is left to test on. Add more groups, or give --no-group."
+        )
+    raise InputError(
+        f"{data.origin.source}: once copies are set aside, fewer than two classes have two different "
+        "rows, so nothing is left to test on. Add more rows."
     )
 
 

@@ -1,12 +1,11 @@
 """The whole study, from datasets to results."""
 
 import inspect
-from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from reportgen.data.dataset import Dataset
 from reportgen.errors import InputError
-from reportgen.results.exploration import Exploration
+from reportgen.results.experiments import OURS
 from reportgen.results.saved import (
     DatasetResults,
     Listing,
@@ -18,24 +17,16 @@ from reportgen.results.saved import (
 )
 from reportgen.results.versions import library_versions
 from reportgen.spec import Record, Study
-from reportgen.study.evaluate import Outcome
+from reportgen.study.catalogue import EXPERIMENTS
 from reportgen.study.execute import workers
-from reportgen.study.experiments.check import check_solvers, one_step
-from reportgen.study.experiments.holdout import work_example
-from reportgen.study.experiments.kernels import compare_kernels
-from reportgen.study.experiments.penalty import vary_penalty
-from reportgen.study.experiments.regions import map_regions
-from reportgen.study.experiments.scaling import vary_scaling
-from reportgen.study.experiments.sizes import vary_size
-from reportgen.study.experiments.tuning import tune
-from reportgen.study.explore import explore
+from reportgen.study.experiments.check import one_step
 from reportgen.study.findings.decide import decide
+from reportgen.study.findings.table import of_table
 from reportgen.study.own_solver import OwnSolver
-from reportgen.study.problem import Problem, pose_all
+from reportgen.study.problem import pose_all
+from reportgen.study.progress import Progress
 from reportgen.study.theory import demonstrations
 from reportgen.svm.textbook import LISTING
-
-Part = TypeVar("Part", bound=Record | None)
 
 
 class Observer(Protocol):
@@ -59,70 +50,52 @@ def run_study(
         raise InputError(f"{solver} offers none of the kernels studied: {', '.join(settings.kernel)}.")
     with workers(jobs, scheduler):
         problems = pose_all(datasets, settings)
-        explorations = [explore(problem) for problem in problems]
-        for problem, exploration in zip(problems, explorations, strict=True):
-            observer.finished(exploration, builtin_name(problem.data.origin))
         theory = demonstrations(settings.seed)
         observer.finished(theory, None)
-        studied = [
-            _study(problem, exploration, own, observer)
-            for problem, exploration in zip(problems, explorations, strict=True)
-        ]
+        studied = [_study(Progress(problem, own), observer) for problem in problems]
         return Results(
             versions=library_versions(),
             settings=settings,
             settings_sha256=settings_digest(settings.model_dump(mode="json")),
-            findings=tuple(decide(problems, studied)),
+            findings=tuple(
+                decide(studied, settings, [of_table(*both) for both in zip(problems, studied, strict=True)])
+            ),
             textbook=Listing(name="SMO", source="\n\n".join(map(inspect.getsource, LISTING))),
             own_solver=own.listing if own else None,
             theory=theory,
             step=one_step(problems[0]),
-            overview=Overview(datasets=tuple(map(_standing, studied))) if len(studied) > 1 else None,
+            overview=Overview(datasets=tuple(_standing(one, settings) for one in studied))
+            if len(studied) > 1
+            else None,
             datasets=tuple(studied),
         )
 
 
-def _study(
-    problem: Problem, exploration: Exploration, own: OwnSolver | None, observer: Observer
-) -> DatasetResults:
-    data = problem.data
-    outcomes: list[Outcome] = []
-
-    def run(activity: str, experiment: Callable[..., tuple[Part, list[Outcome]]], *more: object) -> Part:
-        observer.started(f"{data.name}: {activity}")
-        part, fitted = experiment(problem, *more)
-        outcomes.extend(fitted)
-        if part is not None:
+def _study(progress: Progress, observer: Observer) -> DatasetResults:
+    problem, data = progress.problem, progress.problem.data
+    for experiment in EXPERIMENTS:
+        observer.started(f"{data.name}: {experiment.activity}")
+        progress.parts[experiment.name], outcomes = experiment.run(progress)
+        progress.outcomes.extend(outcomes)
+        if part := progress.parts[experiment.name]:
             observer.finished(part, builtin_name(data.origin))
-        return part
-
-    kernels = run("comparing kernels", compare_kernels)
-    sizes = run("training-set size", vary_size, list(outcomes))
     return DatasetResults(
         name=data.name,
         sha256=data.origin.sha256,
         origin=data.origin,
         positive=problem.positive,
         plan=problem.plan,
-        exploration=exploration,
-        kernels=kernels,
-        sizes=sizes,
-        holdout=run("worked example", work_example, kernels.ranked[0].kernel),
-        regions=run("decision regions", map_regions),
-        check=run("solver check", check_solvers, own),
-        penalty=run("effect of C", vary_penalty, kernels),
-        tuning=run("tuning", tune),
-        scaling=run("standardisation", vary_scaling),
-        fits=tuple(outcome.fit for outcome in outcomes),
+        fits=tuple(outcome.fit for outcome in progress.outcomes),
+        **progress.parts,
     )
 
 
-def _standing(results: DatasetResults) -> Standing:
-    kernels = results.kernels
+def _standing(results: DatasetResults, settings: Study) -> Standing:
+    kernels = results.headline(settings)
     return Standing(
         name=results.name,
         builtin=results.origin.kind == "builtin",
         metric=kernels.metric,
         baseline=kernels.baseline,
-        scores={score.kernel: score.score for score in kernels.scores if score.solver == "smo"},
+        scores={score.kernel: score.score for score in kernels.scores if score.solver == OURS},
     )

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import RepeatedStratifiedKFold, train_test_split
 
 from reportgen.errors import InputError
@@ -26,6 +28,18 @@ def first_copies(X: NDArray[np.float64]) -> Rows:
     seen: dict[bytes, int] = {}
     # Adding zero makes -0.0 and 0.0 the same bytes.
     return np.array([seen.setdefault((row + 0.0).tobytes(), at) for at, row in enumerate(X)], dtype=np.intp)
+
+
+def joined(first: Rows, others: Rows) -> Rows:
+    """For each row, the first of all that are tied to it, as copies or by sharing a code in `others`."""
+    n = len(first)
+    links = coo_array(
+        (np.ones(2 * n), (np.tile(np.arange(n), 2), np.r_[first, n + others])), shape=(2 * n, 2 * n)
+    )
+    _, leaders, part = np.unique(
+        connected_components(links, directed=False)[1][:n], return_index=True, return_inverse=True
+    )
+    return leaders[part]
 
 
 def count_copies(first: Rows) -> int:
@@ -53,17 +67,17 @@ def cross_validation(y: Rows, groups: Rows, folds: int, repeats: int, seed: int)
     return splits
 
 
-def holdout(y: Rows, groups: Rows, test_size: float, stratify: bool, seed: int) -> Split:
+def holdout(y: Rows, strata: Rows, groups: Rows, test_size: float, stratify: bool, seed: int) -> Split:
     leaders = np.unique(groups)
-    counts = np.bincount(y[leaders])
-    lone = counts[y[leaders]] == 1
+    counts = np.bincount(strata[leaders])
+    lone = counts[strata[leaders]] == 1
     shared = leaders[~lone]
     # A stratified split needs room for every class on each side.
     least = int(np.count_nonzero(counts > 1)) if stratify else 1
     n_test = max(least, ceil(test_size * len(shared)))
     if len(shared) - n_test >= least:
         train, test = train_test_split(
-            shared, test_size=n_test, random_state=seed, stratify=y[shared] if stratify else None
+            shared, test_size=n_test, random_state=seed, stratify=strata[shared] if stratify else None
         )
         copies = np.flatnonzero(groups != np.arange(len(groups)))
         tested = np.isin(groups[copies], test)

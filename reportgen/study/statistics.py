@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from reportgen.results.experiments import Difference, Spread
+from reportgen.study.findings import rule
 
-LEVEL = 0.05
+COVERAGE = 0.95
 ROUNDING = 1e-12
 Key = TypeVar("Key", bound=Hashable)
 
@@ -28,7 +29,7 @@ def _moments(values: ArrayLike, overlap: float) -> tuple[float, float, float, in
 
 def spread(values: ArrayLike, overlap: float, floor: float = 0.0) -> Spread:
     mean, sd, error, freedom = _moments(values, overlap)
-    half = float(stdtrit(freedom, 1 - LEVEL / 2)) * error
+    half = float(stdtrit(freedom, (1 + COVERAGE) / 2)) * error
     return Spread(mean=mean, sd=sd, low=max(floor, mean - half), high=min(1.0, mean + half))
 
 
@@ -52,6 +53,6 @@ def compare(
     """Tests each set of paired differences against zero, at one level for the whole family."""
     adjusted = holm([p_value(values, overlap, one_sided=one_sided) for values in family.values()])
     return {
-        key: Difference(**spread(values, overlap, floor=-1.0).model_dump(), p=p, shown=p < LEVEL)
+        key: Difference(**spread(values, overlap, floor=-1.0).model_dump(), p=p, shown=p < rule.LEVEL)
         for (key, values), p in zip(family.items(), adjusted, strict=True)
     }

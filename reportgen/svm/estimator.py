@@ -71,7 +71,8 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A support vector classifier that can stand in for `sklearn.svm.SVC`.
 
     Parameters and fitted attributes have SVC's meaning, signs and layout. `kernel` may also be
-    "laplacian", exp(-gamma |x - y|) with the Euclidean norm. `cache_size` and `random_state` are
+    "laplacian", exp(-gamma |x - y|) with the Euclidean norm; for it, "scale" and "auto" are
+    the square roots of SVC's values. `cache_size` and `random_state` are
     accepted for SVC's sake and change nothing. `dual_objective_` and `kkt_gap_` hold a value for
     each pair of classes, as `n_iter_` does.
     """
@@ -121,7 +122,7 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = None
         if self.class_weight is not None or sample_weight is not None:
             weights = _row_weights(codes, class_weight, sample_weight)
-        gamma = 1.0 if self.kernel == "linear" else resolve_gamma(self.gamma, rows)
+        gamma = 1.0 if self.kernel == "linear" else resolve_gamma(self.gamma, rows, self.kernel)
         kernel = Kernel(self.kernel, gamma, self.degree, self.coef0)
         machine = train(
             rows, codes, kernel, self.C, tol=self.tol, weights=weights, max_iter=self.max_iter, team=_team()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.svm.forms import is_positive_semidefinite
 from reportgen.svm.intrinsics import bits, fma, from_bits, keep_apart, keep_small
 from reportgen.svm.jit import Floats, compiled, internal, native
 from reportgen.svm.lanes import LANES, panel_products
@@ -54,7 +55,7 @@ class Kernel:
 
     @property
     def positive_semidefinite(self) -> bool:
-        return self.name != "sigmoid" and not (self.name == "poly" and self.coef0 < 0)
+        return is_positive_semidefinite(self.name, self.coef0)
 
     @property
     def on_distances(self) -> bool:
@@ -116,8 +117,13 @@ class Kernel:
         return _FORMS[self.name].code, float(self.gamma), int(self.degree), float(self.coef0)
 
 
-def resolve_gamma(gamma: float | str, X: Floats) -> float:
-    """The number that SVC uses for `gamma` on the training rows X."""
+def resolve_gamma(gamma: float | str, X: Floats, kernel: str = "rbf") -> float:
+    """The number that SVC uses for `gamma` on the training rows X.
+
+    That is meant for a squared distance. The Laplacian's is not squared, so it takes the root.
+    """
+    if kernel == "laplacian" and isinstance(gamma, str):
+        return sqrt(resolve_gamma(gamma, X))
     if gamma == "auto":
         return 1.0 / int(X.shape[1])
     if gamma == "scale":

@@ -28,7 +28,13 @@ class Sweep:
 
 
 def sweep(
-    X_train: Floats, y_train: Ints, X_test: Floats, kernels: Sequence[Kernel], Cs: Sequence[float]
+    X_train: Floats,
+    y_train: Ints,
+    X_test: Floats,
+    kernels: Sequence[Kernel],
+    Cs: Sequence[float],
+    weights: Floats | None = None,
+    max_iter: int = -1,
 ) -> Sweep:
     """Fit every kernel with every C, as `train` would, and predict the test rows.
 
@@ -41,7 +47,8 @@ def sweep(
     own = pack(X)
     panels, first_test = np.concatenate([own, pack(X_test)]), len(own) * LANES
     measures = {kind: measure(X, panels, kind) for kind in {kernel.on_distances for kernel in kernels}}
-    K, weights = np.empty((len(X), len(panels) * LANES)), np.ones(len(X))
+    K, limit = np.empty((len(X), len(panels) * LANES)), MAX_ITERATIONS if max_iter < 0 else max_iter
+    weights = np.ones(len(X)) if weights is None else weights[order]
     # For each class, a view of its rows' test columns as panels, with those rows as the features.
     classes = [
         (slice(a, b), K[a:b, first_test:].reshape(b - a, -1, LANES).swapaxes(0, 1))
@@ -54,7 +61,7 @@ def sweep(
         K[:] = measures[kernel.on_distances]
         # An indefinite kernel has local optima, and a warm start would lead to another one.
         warm = rising and kernel.positive_semidefinite
-        fits = solve_dense(kernel.apply(K), starts, weights, Cs, _TOL, MAX_ITERATIONS, warm=warm)
+        fits = solve_dense(kernel.apply(K), starts, weights, Cs, _TOL, limit, warm=warm)
         lines = fits.dual_coef.reshape(-1, len(X))
         halves = [
             measure(lines[:, rows].copy(), tests.copy()).reshape(k - 1, len(Cs), -1)

@@ -43,7 +43,7 @@ def check_fit(reference, X, y, weights, name, C, tol=1e-3):
     if caught:
         assert [warning.category for warning in caught] == [ConvergenceWarning]
         return False
-    kernel = Kernel(name, resolve_gamma("scale", X))
+    kernel = Kernel(name, resolve_gamma("scale", X, name))
     K = reference.matrix(kernel, X, X)
     objectives, gaps = reference.check(model, K, y, C * weights)
     assert gaps.max() <= 10 * tol

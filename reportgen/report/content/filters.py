@@ -48,6 +48,12 @@ def _dataset(doc: Composer, dataset: DatasetResults) -> str:
     return doc.language.name(builtin, dataset.name) if builtin else _quoted(dataset.name)
 
 
+def _data(doc: Composer, dataset: DatasetResults) -> str:
+    """A phrase such as "the sonar data". A name that already says so stands alone."""
+    _, name = doc.language.gettext, _dataset(doc, dataset)
+    return name if re.search("(?i)data|数据", name) else _("the {} data").format(name)
+
+
 def _few(doc: Composer, items: Sequence[str]) -> str:
     _ = doc.language.gettext
     more = [_("{} more").format(len(items) - FEW)] if len(items) > FEW else []
@@ -71,6 +77,11 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "feature": with_composer(lambda doc, text: _named(doc, doc.name(text))),
     "named": with_composer(_named),
     "dataset": with_composer(_dataset),
+    "data": with_composer(_data),
+    "clauses": with_composer(lambda doc, items: doc.language.clauses(items)),
+    "hundred": numbers.hundred,
+    "rounded": numbers.rounded,
+    "area": numbers.area,
     "kernel": with_composer(lambda doc, name: doc.language.kernel(name)),
     "kernels": with_composer(lambda doc, names: doc.language.kernels(names)),
     "solver": with_composer(lambda doc, name: doc.language.solver(name)),

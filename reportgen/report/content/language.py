@@ -63,6 +63,11 @@ class Language:
         kind = type(last)  # markup stays markup
         return kind(_(", ")).join(others) + kind(_(" and ")) + last if others else last
 
+    def clauses(self, items: Sequence[str]) -> str:
+        """Unlike names, clauses take no "and" in Chinese."""
+        _ = self.gettext
+        return type(items[0])(_("; ")).join(items)
+
     def tidy(self, text: str) -> str:
         """Joins sentences. Chinese takes a space beside Latin text and numbers only."""
         joined = re.sub(r"[ \n]+", " ", text).strip().replace("> = ", ">\xa0=\xa0")

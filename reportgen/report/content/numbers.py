@@ -48,9 +48,24 @@ def setting(value: float | str) -> str:
         return value
     return (
         f"1/{1 / value:g}"
-        if value in (1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32)
+        if value in (2.0**-power for power in range(1, 13))
         else f"{value:g}".replace("-", MINUS)
     )
+
+
+def hundred(share: float) -> str:
+    """A threshold in points or percent, as one would say it."""
+    return f"{100 * share:.6g}"
+
+
+def rounded(value: float) -> str:
+    """A setting that was computed, to three digits."""
+    return f"{value:.3g}".replace("e-0", "e-").replace("-", MINUS)
+
+
+def area(value: float) -> str:
+    """0.9996 must not read as perfect."""
+    return fixed(min(value, 0.999) if value < 1 else value, 3)
 
 
 def p_value(p: float) -> str:

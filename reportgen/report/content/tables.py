@@ -5,10 +5,10 @@ from functools import partial
 from math import ceil
 
 from reportgen.report.content.language import Language, capital
-from reportgen.report.content.numbers import count, fixed, p_value, points, significant
+from reportgen.report.content.numbers import count, fixed, p_value, points, rounded, setting, significant
 from reportgen.report.content.printed_table import Column, Table
 from reportgen.report.content.spreadsheet import Cell
-from reportgen.results.experiments import Change, Spread, Timed
+from reportgen.results.experiments import OURS, Change, Spread, Timed
 from reportgen.results.saved import DatasetResults, Overview, Results, builtin_name
 
 FEATURE_ROWS, WEIGHT_ROWS = 10, 8
@@ -38,9 +38,9 @@ class DatasetTables:
     def _kernel(self, name: str) -> str:
         return capital(self._language.kernel(name))
 
-    def _metric(self) -> str:
+    def _metric(self, name: str | None = None) -> str:
         _ = self._language.gettext
-        return _("{} (%)").format(capital(self._language.metric(self._results.kernels.metric)))
+        return _("{} (%)").format(capital(self._language.metric(name or self._results.kernels.metric)))
 
     def _with_times(self, table: Table, part: Timed, keys: Sequence[str]) -> Table:
         if not part.seconds:
@@ -56,7 +56,7 @@ class DatasetTables:
     def classes(self) -> Table:
         """Set in several blocks side by side, since it is printed only when there are many classes."""
         _, part = self._language.gettext, self._results.exploration
-        columns = [Column(_("Class"), named=True), Column(_("Rows"), count)]
+        columns = [Column(_("Class"), named=True), Column(_("Samples"), count)]
         rows: list[list[Cell]] = [
             [self._name(name), n] for name, n in zip(part.classes, part.class_counts, strict=True)
         ]
@@ -75,7 +75,7 @@ class DatasetTables:
         measures = (_("Mean"), _("SD"), _("Minimum"), _("Median"), _("Maximum"))
         columns = [
             Column(_("Feature"), named=True),
-            Column("η²", _three),
+            Column("R²", _three),
             *(Column(t, significant) for t in measures),
         ]
         rows: list[list[Cell]] = [
@@ -128,7 +128,7 @@ class DatasetTables:
         }
         columns = [
             Column(_("Class"), named=True),
-            Column(_("Test rows"), count),
+            Column(_("Test samples"), count),
             *(Column(t, _three) for t in (*titles, "AUC")),
         ]
         columns.append(Column(_("Support vectors"), count))
@@ -220,7 +220,7 @@ class DatasetTables:
         found = {(pair.better, pair.worse): pair.difference for pair in part.pairs}
         columns = [Column(_("Kernel"))]
         for name in names[1:]:
-            columns += [_score(_("Lead"), self._kernel(name)), Column("p", p_value, self._kernel(name))]
+            columns += [_score(_("Gap"), self._kernel(name)), Column("p", p_value, self._kernel(name))]
         rows: list[list[Cell]] = []
         for better in names[:-1]:
             rows.append([self._kernel(better)])
@@ -229,12 +229,14 @@ class DatasetTables:
                 rows[-1] += [100 * lead.mean, lead.p] if lead else ["", ""]
         return Table(columns, rows)
 
-    def _changes(self, changes: Sequence[Change], before: str, after: str, baseline: float) -> Table:
-        _, metric = self._language.gettext, self._metric()
+    def _changes(
+        self, changes: Sequence[Change], before: str, after: str, baseline: float, name: str | None = None
+    ) -> Table:
+        _, metric = self._language.gettext, self._metric(name)
         return Table(
             [
                 *(Column(_("Kernel")), _score(before, metric), _score(after, metric)),
-                *(_score(_("Gain"), signed=True), Column("p", p_value)),
+                *(_score(_("Change"), signed=True), Column("p", p_value)),
             ],
             [
                 [
@@ -253,17 +255,73 @@ class DatasetTables:
     def tuning(self) -> Table:
         _, part = self._language.gettext, self._results.tuning
         assert part, "templates ask for this table only when there was tuning"
-        return self._changes(part.changes, _("Default"), _("Tuned"), part.baseline)
+        return self._changes(part.changes, _("Given"), _("Tuned"), part.baseline)
 
-    def sizes(self, levels: dict[str, int | None]) -> Table:
+    def tuned(self, best: str) -> Table:
+        _, part = self._language.gettext, self._results.tuning
+        assert part and part.comparison, "templates ask for this table only after a wide search"
+        searches = {search.kernel: search for search in part.searches}
+        gaps = {pair.worse: pair.difference for pair in part.comparison.pairs if pair.better == best}
+        chosen = {"C": setting, "γ": rounded, "q": setting, "c₀": setting}
+        columns = [Column(_("Kernel")), *(Column(title, write) for title, write in chosen.items())]
+        columns += [_score(_("Test")), Column(_("95% interval"), str), _score(_("Gap")), Column("p", p_value)]
+        rows: list[list[Cell]] = []
+        for one in part.comparison.ranked:
+            search, gap = searches[one.kernel], gaps.get(one.kernel)
+            rows.append(
+                [
+                    self._kernel(one.kernel),
+                    search.Cs[search.best[0]],
+                    search.gamma,
+                    search.degree,
+                    search.coef0,
+                ]
+            )
+            rows[-1] += [
+                100 * one.score.mean,
+                _interval(one.score),
+                *((100 * gap.mean, gap.p) if gap else ("", "")),
+            ]
+            rows[-1].append(one.n_support)
+        baseline: list[Cell] = [_("Baseline"), *[""] * 4, 100 * part.baseline, *[""] * 4]
+        return Table([*columns, Column(_("Support vectors"), count)], rows, [baseline])
+
+    def weighting(self) -> Table:
+        _, part = self._language.gettext, self._results.weighting
+        assert part, "templates ask for this table only where classes are imbalanced"
+        titles = _("Unweighted"), _("Weighted")
+        table = self._changes(part.changes, *titles, part.baseline, "balanced_accuracy")
+        return Table(
+            [*table.columns, *(_score(title, self._metric("accuracy")) for title in titles)],
+            [
+                [*row, 100 * one.before, 100 * one.after]
+                for row, one in zip(table.rows, part.plain, strict=True)
+            ],
+            [[*table.footer[0], *[100 * self._results.kernels.baseline_accuracy] * 2]],
+        )
+
+    def grouping(self) -> Table:
+        _, part, kernels = self._language.gettext, self._results.grouping, self._results.kernels
+        assert part, "templates ask for this table only where rows are grouped"
+        return Table(
+            [Column(_("Kernel")), _score(_("By group")), _score(_("Ignoring groups"))],
+            [
+                [self._kernel(one.kernel), 100 * one.score.mean, 100 * part.ungrouped[one.kernel]]
+                for one in kernels.ranked
+            ],
+            [[_("Baseline"), 100 * kernels.baseline, ""]],
+        )
+
+    def sizes(self, levels: dict[str, int | None], tuned: bool = False) -> Table:
         _, part = self._language.gettext, self._results.sizes
+        curves, gains = (part.tuned, part.tuned_gains) if tuned else (part.curves, part.late_gains)
         steps, late = list(dict.fromkeys((0, part.midpoint, len(part.sizes) - 1))), _("Last stretch")
         return Table(
             [
                 Column(_("Kernel")),
-                *(_score(_("{} rows").format(count(part.sizes[step])), self._metric()) for step in steps),
-                _score(_("Total gain"), signed=True),
-                *(_score(_("Gain"), late, signed=True), Column("p", p_value, late)),
+                *(_score(_("{} samples").format(count(part.sizes[step])), self._metric()) for step in steps),
+                _score(_("Total change"), signed=True),
+                *(_score(_("Change"), late, signed=True), Column("p", p_value, late)),
                 Column(_("Level from"), count),
             ],
             [
@@ -271,11 +329,11 @@ class DatasetTables:
                     self._kernel(curve.kernel),
                     *(100 * curve.test[step].mean for step in steps),
                     100 * (curve.test[-1].mean - curve.test[0].mean),
-                    *(100 * part.late_gains[curve.kernel].mean, part.late_gains[curve.kernel].p),
+                    *(100 * gains[curve.kernel].mean, gains[curve.kernel].p),
                     levels[curve.kernel],
                 ]
-                for curve in part.curves
-                if curve.solver == "smo"
+                for curve in curves
+                if curve.solver == OURS
             ],
             [[_("Baseline"), *(100 * part.baseline for _step in steps), "", "", "", ""]],
         )

@@ -45,7 +45,7 @@ def regions(part: Regions, words: Words) -> Plot:
     dot: Look = {"color": GREY, "marker": "o", "linestyle": "", "markersize": 4.5}
     entries = class_entries(words, part.classes)
     entries += [(RING | {"markersize": 6} if ringed else dot, _("support vector"))]
-    entries += [] if ringed else [(dot | PALE, _("other rows"))]
+    entries += [] if ringed else [(dot | PALE, _("other samples"))]
     entries += [(BORDER, _("decision boundary"))]
     legend(figure, entries + [(MARGIN, _("margin"))] * (len(part.classes) <= MOST_MARGINS))
 

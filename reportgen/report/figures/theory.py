@@ -80,7 +80,7 @@ def slack(theory: Theory, words: Words) -> Plot:
     loss.text(-0.6, 1.9, _("hinge loss"), size=NORMAL)
     loss.text(-0.75, 0.9, _("0–1 loss"), ha="center", va="top", size=NORMAL)
     loss.set(xlim=(-1.5, 2.5), xticks=range(-1, 3), yticks=range(3), xlabel="𝑦 𝑓(𝐱)")
-    loss.set_title(_("(c) Loss of one row"))
+    loss.set_title(_("(c) Loss of one sample"))
     entries = [(EDGE, _("edge of the margin")), (SUPPORT, _("support vector")), (ACCENT, _("slack"))]
     legend(figure, [*CLASSES, *entries])
     return Plot(figure, _numbers(hard=theory.hard, soft=fit))

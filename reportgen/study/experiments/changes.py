@@ -1,15 +1,17 @@
 """Tests one change to the method, kernel by kernel."""
 
-from reportgen.results.experiments import Change
-from reportgen.study.evaluate import Outcome, pick, scores_of
+from reportgen.results.experiments import Change, Metric
 from reportgen.study.problem import Problem
+from reportgen.study.scores import Outcome, pick, scores_of
 from reportgen.study.statistics import compare
 
 
-def measure_changes(problem: Problem, before: list[Outcome], after: list[Outcome]) -> tuple[Change, ...]:
-    kernels = problem.settings.kernel
-    old = {kernel: scores_of(pick(before, kernel), problem.metric) for kernel in kernels}
-    new = {kernel: scores_of(pick(after, kernel), problem.metric) for kernel in kernels}
+def measure_changes(
+    problem: Problem, before: list[Outcome], after: list[Outcome], metric: Metric | None = None
+) -> tuple[Change, ...]:
+    kernels, metric = problem.settings.kernel, metric or problem.metric
+    old = {kernel: scores_of(pick(before, kernel), metric) for kernel in kernels}
+    new = {kernel: scores_of(pick(after, kernel), metric) for kernel in kernels}
     gains = compare({kernel: new[kernel] - old[kernel] for kernel in kernels}, problem.overlap)
     return tuple(
         Change(

@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.results.experiments import Fit, SolverCheck, SolverRun
+from reportgen.results.experiments import OURS, REFERENCE, Fit, SolverCheck, SolverRun
 from reportgen.results.theory import WorkedStep
-from reportgen.study.evaluate import Outcome, Trial, baseline_correct, clock
+from reportgen.study.candidates import ours, svc, svc_input
 from reportgen.study.own_solver import OwnSolver, multipliers, offset
 from reportgen.study.pairs import class_pairs, pair_coefficients, pair_rows
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
-from reportgen.study.splits import subset
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome, baseline_correct
 from reportgen.study.theory import worked_step
+from reportgen.study.trial import Trial, clock
 from reportgen.svm.audit import audit
 from reportgen.svm.kernels import Kernel
 from reportgen.svm.machine import solve_traced
@@ -54,7 +56,7 @@ class _Bench:
         return self.K.take(rows, axis=0).take(rows, axis=1)
 
     def smo(self) -> _Answer:
-        outcome, machine = self.trial.smo(self.kernel, self.C)
+        outcome, machine = self.trial.run(ours(self.kernel, self.C))
         return _Answer(
             machine.decide(self.trial.X_test),
             self._alphas(machine.support, machine.dual_coef, machine.n_support),
@@ -66,8 +68,8 @@ class _Bench:
         )
 
     def svc(self) -> _Answer:
-        outcome, model = self.trial.svc(self.kernel, self.C)
-        decisions = model.decision_function(self.trial.svc_input(self.kernel, self.trial.X_test))
+        outcome, model = self.trial.run(svc(self.kernel, self.C, scores_training=False))
+        decisions = model.decision_function(svc_input(self.trial, self.kernel, self.trial.X_test))
         return _Answer(
             decisions.reshape(len(decisions), -1),
             self._alphas(model.support_, model.dual_coef_, model.n_support_),
@@ -142,7 +144,7 @@ class _Bench:
             n_support = len(np.unique(np.concatenate([rows[a > 1e-10 * self.C] for (rows, _), a in solved])))
         fit = self.trial.record(solver, self.kernel, self.C, codes, n_support, answer.converged)
         distance = np.abs(answer.decisions - reference.decisions).max()
-        run = SolverRun(
+        judged = SolverRun(
             kernel=self.kernel.name,
             solver=solver,
             correct=fit.correct,
@@ -157,7 +159,7 @@ class _Bench:
             trace=answer.trace,
             affine=answer.affine,
         )
-        return run, fit
+        return judged, fit
 
 
 def _straight(values: Table) -> bool:
@@ -170,8 +172,11 @@ def _set_up(problem: Problem) -> tuple[Trial, int]:
     cap = problem.plan.check_rows
     split = problem.shrunk(problem.holdout, cap)
     if cap:
-        split = replace(split, test=subset(split.test, problem.y, TEST_ROWS, problem.settings.seed))
-    trial = Trial(problem, split, "check" if cap else "holdout")
+        split = replace(split, test=problem.sample(split.test, TEST_ROWS))
+    # The textbook solver takes no class weights, and all must solve one problem.
+    trial = replace(
+        Trial.of(problem, split, "check" if cap or problem.weighted else "holdout"), weighted=False
+    )
     means = [trial.X_train[trial.codes == code].mean(axis=0) for code in range(len(trial.classes))]
     counts = np.bincount(trial.codes)
     small = counts < np.sort(counts)[-2] / 4
@@ -179,7 +184,8 @@ def _set_up(problem: Problem) -> tuple[Trial, int]:
     return trial, ranks.index(min(ranks))
 
 
-def check_solvers(problem: Problem, own: OwnSolver | None) -> tuple[SolverCheck, list[Outcome]]:
+def run(progress: Progress) -> tuple[SolverCheck, list[Outcome]]:
+    problem, own = progress.problem, progress.own
     trial, shown = _set_up(problem)
     solve_textbook(
         np.eye(2), np.array([1.0, -1.0]), 1.0, seed=0
@@ -187,14 +193,14 @@ def check_solvers(problem: Problem, own: OwnSolver | None) -> tuple[SolverCheck,
     runs, outcomes, seconds = [], [], {}
     for kernel in trial.kernels():
         bench = _Bench(trial, kernel, shown)
-        answers = {"smo": bench.smo(), "textbook": bench.textbook(), "svc": bench.svc()}
+        answers = {OURS: bench.smo(), "textbook": bench.textbook(), REFERENCE: bench.svc()}
         if own and own.supports(kernel.name):
             answers["own"] = bench.own(own)
         for solver, answer in answers.items():
-            run, fit = bench.judge(solver, answer, answers["svc"])
-            runs.append(run)
+            judged, fit = bench.judge(solver, answer, answers[REFERENCE])
+            runs.append(judged)
             seconds[f"{kernel.name}/{solver}"] = (answer.seconds,)
-            if (fit.experiment, solver) != ("holdout", "smo"):  # the worked example has recorded that one
+            if (fit.experiment, solver) != ("holdout", OURS):  # the worked example has recorded that one
                 outcomes.append(Outcome(fit, answer.seconds))
     positive, negative = trial.classes[list(class_pairs(len(trial.classes))[shown])]
     part = SolverCheck(

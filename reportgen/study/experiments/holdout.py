@@ -6,37 +6,47 @@ import numpy as np
 from sklearn.metrics import auc, roc_curve
 
 from reportgen.results.experiments import ClassScore, Holdout, HoldoutRun, Hyperplane
-from reportgen.study.evaluate import Outcome, Trial, baseline_correct
+from reportgen.study.candidates import ours, svc
 from reportgen.study.pairs import class_pairs, pair_coefficients
 from reportgen.study.prepare import Table, encoded_columns
-from reportgen.study.problem import Problem
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome, baseline_correct
+from reportgen.study.trial import Trial
 from reportgen.svm.machine import Machine
 from reportgen.svm.pairs import class_scores
 
 HYPERPLANES = 3
 CURVE_POINTS = 200
 BATCH = 1_000
+ON_MARGIN = 1e-3
 
 
-def work_example(problem: Problem, featured: str) -> tuple[Holdout, list[Outcome]]:
-    data, trial = problem.data, Trial(problem, problem.holdout, "holdout")
-    fitted = {kernel.name: trial.smo(kernel, problem.settings.C) for kernel in trial.kernels()}
+def run(progress: Progress) -> tuple[Holdout, list[Outcome]]:
+    problem = progress.problem
+    data, trial = problem.data, Trial.of(problem, problem.holdout, "holdout")
+    fitted = {kernel.name: trial.run(ours(kernel, problem.settings.C)) for kernel in trial.kernels()}
     part = Holdout(
         classes=problem.classes,
         n_train=len(trial.X_train),
         n_test=len(trial.X_test),
         baseline_correct=baseline_correct(problem, problem.holdout),
         plain=not (
-            problem.plan.grouped or data.origin.missing_cells or any(f.categories for f in data.features)
+            problem.plan.grouped
+            or data.groups is not None
+            or data.origin.missing_cells
+            or any(f.categories for f in data.features)
         )
         and len(trial.X_test) == ceil(problem.settings.test_size * len(data.X)),
-        featured=featured,
+        featured=progress.given.ranked[0].kernel,
         runs=tuple(_examine(trial, name, machine) for name, (_, machine) in fitted.items()),
         columns=tuple(name for _, name in encoded_columns(problem.data.features)),
         hyperplanes=_hyperplanes(trial, fitted["linear"][1]) if "linear" in fitted else (),
         seconds={name: (outcome.seconds,) for name, (outcome, _) in fitted.items()},
     )
-    return part, [outcome for outcome, _ in fitted.values()]
+    # The solver check has SVC's fits on this split, unless the classes are weighted.
+    references = trial.kernels() if trial.weighted and problem.plan.svc_splits else []
+    outcomes = [trial.run(svc(kernel, problem.settings.C))[0] for kernel in references]
+    return part, [outcome for outcome, _ in fitted.values()] + outcomes
 
 
 def _examine(trial: Trial, kernel: str, machine: Machine) -> HoldoutRun:
@@ -45,7 +55,7 @@ def _examine(trial: Trial, kernel: str, machine: Machine) -> HoldoutRun:
     np.add.at(confusion, (trial.y_test, trial.classes[machine.predict(trial.X_test)]), 1)
     n_support = np.zeros(n_classes, dtype=np.intp)
     n_support[trial.classes] = machine.n_support
-    curves = _roc_curves(trial, machine)
+    curves, tied = _roc_curves(trial, machine)
     areas = {label: float(auc(*curve)) for label, curve in curves.items()}
     x, y = _one_curve([curves[1]] if n_classes == 2 and curves else list(curves.values()))
     return HoldoutRun(
@@ -67,22 +77,28 @@ def _examine(trial: Trial, kernel: str, machine: Machine) -> HoldoutRun:
         auc=float(np.mean(list(areas.values()))) if areas else None,
         false_positive_rate=tuple(x),
         true_positive_rate=tuple(y),
+        tied=tied,
     )
 
 
-def _roc_curves(trial: Trial, machine: Machine) -> dict[int, tuple[Table, Table]]:
-    """Each class against the rest, where the test rows hold both."""
+def _roc_curves(trial: Trial, machine: Machine) -> tuple[dict[int, tuple[Table, Table]], bool]:
+    """Each class against the rest, where the test rows hold both; and whether any values count as tied."""
     n_classes = len(trial.classes)
     # In batches, since there is a decision value for every row and class pair.
     batches = (machine.decide(trial.X_test[top : top + BATCH]) for top in range(0, len(trial.X_test), BATCH))
-    scores = np.vstack(
-        [np.hstack([-d, d]) if n_classes == 2 else class_scores(d, n_classes) for d in batches]
-    )
-    return {
+    blocks, tied = [], False
+    for exact in batches:
+        # Rows on the margin have the same value. Only the solver's tolerance and rounding set them apart.
+        d = np.where(np.abs(np.abs(exact) - 1) < ON_MARGIN, np.sign(exact), exact)
+        blocks.append(np.hstack([-d, d]) if n_classes == 2 else class_scores(d, n_classes))
+        tied |= bool(np.any(d != exact))
+    scores = np.vstack(blocks)
+    curves = {
         int(label): roc_curve(trial.y_test == label, column)[:2]
         for label, column in zip(trial.classes, scores.T, strict=True)
         if 0 < np.count_nonzero(trial.y_test == label) < len(trial.y_test)
     }
+    return curves, tied
 
 
 def _one_curve(curves: list[tuple[Table, Table]]) -> tuple[Table, Table]:

@@ -3,25 +3,32 @@
 import numpy as np
 
 from reportgen.results.experiments import KernelComparison, Penalty, PenaltyCurve
-from reportgen.study.evaluate import Outcome, Trial, baselines, fit_score
+from reportgen.study.candidates import ours
 from reportgen.study.execute import on_splits
 from reportgen.study.pairs import pair_coefficients
 from reportgen.study.plan import PENALTIES
 from reportgen.study.problem import Problem
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome, baselines, fit_score
 from reportgen.study.splits import Split
+from reportgen.study.trial import Trial
 from reportgen.svm.kernels import Kernel
 from reportgen.svm.machine import Machine
 
 
-def vary_penalty(problem: Problem, comparison: KernelComparison) -> tuple[Penalty, list[Outcome]]:
+def run(progress: Progress) -> tuple[Penalty, list[Outcome]]:
+    problem, comparison = progress.problem, progress.given
     splits = problem.side_splits(problem.plan.side_splits)
     curves, outcomes = [], []
     for kernel in _chosen(problem, comparison):
         runs = on_splits(_fit, problem, splits, kernel.name)
-        outcomes += [outcome for run in runs for outcome, _ in run]
+        outcomes += [outcome for fits in runs for outcome, _ in fits]
         measured = [
-            [(norm, one.fit.n_support, one.training, fit_score(one.fit, problem.metric)) for one, norm in run]
-            for run in runs
+            [
+                (norm, one.fit.n_support, one.training, fit_score(one.fit, problem.metric))
+                for one, norm in fits
+            ]
+            for fits in runs
         ]
         norm, n_support, training, test = np.mean(np.array(measured, dtype=np.float64), axis=0).T
         has_margin = kernel.positive_semidefinite and norm.min() > 1e-6
@@ -47,9 +54,9 @@ def _chosen(problem: Problem, comparison: KernelComparison) -> list[Kernel]:
 
 
 def _fit(problem: Problem, split: Split, name: str) -> list[tuple[Outcome, float]]:
-    trial = Trial(problem, split, "penalty")
+    trial = Trial.of(problem, split, "penalty")
     kernel = next(kernel for kernel in trial.kernels() if kernel.name == name)
-    fitted = [trial.smo(kernel, C) for C in PENALTIES]
+    fitted = [trial.run(ours(kernel, C)) for C in PENALTIES]
     return [(outcome, _median_norm(machine)) for outcome, machine in fitted]
 
 

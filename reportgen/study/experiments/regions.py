@@ -1,13 +1,17 @@
 """Separate two-dimensional models, whose decision regions can be drawn."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reportgen.results.experiments import Region, Regions
-from reportgen.study.evaluate import Outcome, Trial, baseline_correct
-from reportgen.study.explore import PLOTTED_ROWS, separation
+from reportgen.study.candidates import ours
+from reportgen.study.experiments.exploration import PLOTTED_ROWS, separation
 from reportgen.study.pairs import class_pairs
 from reportgen.study.prepare import Table, encoded_columns
-from reportgen.study.problem import Problem
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome, baseline_correct
+from reportgen.study.trial import Trial
 from reportgen.svm.machine import Machine
 from reportgen.svm.pairs import vote
 
@@ -16,20 +20,23 @@ GRID = 56
 FEW_CLASSES, FEW_COLUMNS = 3, 10
 
 
-def map_regions(problem: Problem) -> tuple[Regions | None, list[Outcome]]:
-    trial = Trial(problem, problem.shrunk(problem.holdout, PLOTTED_ROWS), "regions")
+def run(progress: Progress) -> tuple[Regions | None, list[Outcome]]:
+    problem = progress.problem
+    trial = Trial.of(problem, problem.shrunk(problem.holdout, PLOTTED_ROWS), "regions")
     if min(trial.X_train.shape) < 2:
         return None, []
     columns, explained = _columns(trial), None
     if columns:
-        trial.X_train, trial.X_test = trial.X_train.take(columns, axis=1), trial.X_test.take(columns, axis=1)
+        trial = replace(
+            trial, X_train=trial.X_train.take(columns, axis=1), X_test=trial.X_test.take(columns, axis=1)
+        )
     else:
-        explained = _project(trial)
+        trial, explained = _projected(trial)
     low, high = trial.X_train.min(axis=0), trial.X_train.max(axis=0)
     pad = np.maximum(0.07 * (high - low), 0.1)
     x, y = np.linspace(low - pad, high + pad, GRID).T
     grid = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    fitted = [trial.smo(kernel, problem.settings.C) for kernel in trial.kernels()]
+    fitted = [trial.run(ours(kernel, problem.settings.C)) for kernel in trial.kernels()]
     names = encoded_columns(problem.data.features)
     part = Regions(
         classes=problem.classes,
@@ -59,14 +66,16 @@ def _columns(trial: Trial) -> list[int]:
     return chosen if asked else sorted(chosen)
 
 
-def _project(trial: Trial) -> float:
-    """Moves the trial onto its first two principal components; gives their share of the variance."""
+def _projected(trial: Trial) -> tuple[Trial, float]:
+    """The trial on its first two principal components, and their share of the variance."""
     from sklearn.decomposition import PCA
 
     pca = PCA(2, svd_solver="full").fit(trial.X_train)
     # The last bits depend on the CPU, and would send the solver down another path.
-    trial.X_train, trial.X_test = (pca.transform(X).round(6) for X in (trial.X_train, trial.X_test))
-    return float(np.nan_to_num(pca.explained_variance_ratio_).sum())
+    train, test = (pca.transform(X).round(6) for X in (trial.X_train, trial.X_test))
+    return replace(trial, X_train=train, X_test=test), float(
+        np.nan_to_num(pca.explained_variance_ratio_).sum()
+    )
 
 
 def _region(trial: Trial, outcome: Outcome, machine: Machine, grid: Table) -> Region:

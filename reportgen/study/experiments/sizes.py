@@ -1,58 +1,79 @@
 """Trains on growing shares of each split's training rows."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
 
-from reportgen.results.experiments import SizeCurve, Sizes
-from reportgen.study.evaluate import Outcome, baselines, both_solvers, pick, scores_of
+from reportgen.results.experiments import OURS, REFERENCE, Difference, Fit, SizeCurve, Sizes
+from reportgen.study.candidates import both_solvers, ours
 from reportgen.study.execute import on_splits
 from reportgen.study.problem import Problem
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome, baselines, pick, scores_of
+from reportgen.study.splits import Split
 from reportgen.study.statistics import compare, spread
+from reportgen.study.trial import Trial
+from reportgen.svm.kernels import Kernel
 
 
-def vary_size(problem: Problem, whole: list[Outcome]) -> tuple[Sizes, list[Outcome]]:
-    """`whole` are the kernel comparison's fits, which serve as the largest size."""
-    plan, metric, kernels = problem.plan, problem.metric, problem.settings.kernel
-    splits = problem.splits[: plan.size_splits]
-    by_size: dict[int, list[Outcome]] = {}
-    for step in range(1, plan.size_steps + 1):
-        smaller = [problem.shrunk(s, round(len(s.train) * step / plan.size_steps)) for s in splits]
-        size = round(np.mean([len(split.train) for split in smaller]))
-        # On a tiny table two shares can come to the same size; the later one stands.
-        by_size[size] = (
-            list(chain(*on_splits(both_solvers, problem, smaller, "size")))
-            if step < plan.size_steps
-            else [
-                replace(one, fit=one.fit.model_copy(update={"experiment": "size"}))
-                for one in whole
-                if one.fit.split < len(splits)
-            ]
+def run(progress: Progress) -> tuple[Sizes, list[Outcome]]:
+    problem, count = progress.problem, progress.problem.plan.size_splits
+    by_size = _grow(problem, both_solvers, "size", progress.fitted("kernels", count, renamed="size"))
+    sizes, steps, tuning = list(by_size), list(by_size.values()), progress.parts["tuning"]
+    chosen = progress.fitted("tuned", count, renamed="size_tuned") if tuning and tuning.comparison else []
+    tuned = list(_grow(problem, _as_tuned, [one.fit for one in chosen], chosen).values()) if chosen else []
+    midpoint, kernels = int(np.abs(np.array(sizes) - sizes[-1] / 2).argmin()), problem.settings.kernel
+
+    def curves(fits: list[list[Outcome]], *solvers: str) -> tuple[SizeCurve, ...]:
+        return tuple(_curve(problem, [pick(step, k, s) for step in fits]) for k in kernels for s in solvers)
+
+    def late_gains(fits: list[list[Outcome]]) -> dict[str, Difference]:
+        middle, last = (
+            {k: scores_of(pick(fits[at], k), problem.metric) for k in kernels} for at in (midpoint, -1)
         )
-    sizes, steps = list(by_size), list(by_size.values())
-    midpoint = int(np.abs(np.array(sizes) - sizes[-1] / 2).argmin())
-    gains = {
-        kernel: scores_of(pick(steps[-1], kernel), metric) - scores_of(pick(steps[midpoint], kernel), metric)
-        for kernel in kernels
-    }
+        return compare({k: last[k] - middle[k] for k in kernels}, problem.overlap, one_sided=True)
+
     part = Sizes(
-        metric=metric,
-        baseline=baselines(problem, splits, metric).mean(),
+        metric=problem.metric,
+        baseline=baselines(problem, problem.splits[:count], problem.metric).mean(),
         sizes=tuple(sizes),
-        curves=tuple(
-            _curve(problem, [pick(step, kernel, solver) for step in steps])
-            for kernel in kernels
-            for solver in (("smo", "svc") if plan.svc_splits else ("smo",))
-        ),
+        curves=curves(steps, OURS, REFERENCE) if problem.plan.svc_splits else curves(steps, OURS),
         midpoint=midpoint,
-        late_gains=compare(gains, problem.overlap, one_sided=True),
+        late_gains=late_gains(steps),
+        tuned=curves(tuned, OURS) if tuned else (),
+        tuned_gains=late_gains(tuned) if tuned else {},
         seconds={
             kernel: tuple(float(np.median([one.seconds for one in pick(step, kernel)])) for step in steps)
             for kernel in kernels
         },
     )
-    return part, list(chain(*steps))
+    return part, list(chain(*steps, *tuned))
+
+
+def _grow(
+    problem: Problem, task: Callable[..., list[Outcome]], argument: object, whole: list[Outcome]
+) -> dict[int, list[Outcome]]:
+    """The fits at each size. `whole` are an earlier experiment's, which serve as the largest."""
+    plan, by_size = problem.plan, {}
+    for step in range(1, plan.size_steps + 1):
+        smaller = [
+            problem.shrunk(s, round(len(s.train) * step / plan.size_steps))
+            for s in problem.splits[: plan.size_splits]
+        ]
+        # On a tiny table two shares can come to the same size; the later one stands.
+        size = round(np.mean([len(split.train) for split in smaller]))
+        by_size[size] = (
+            list(chain(*on_splits(task, problem, smaller, argument))) if step < plan.size_steps else whole
+        )
+    return by_size
+
+
+def _as_tuned(problem: Problem, split: Split, chosen: list[Fit]) -> list[Outcome]:
+    """With the settings that the search chose on this split's training rows."""
+    trial = Trial.of(problem, split, "size_tuned")
+    own = (fit for fit in chosen if fit.split == split.number)
+    return [trial.run(ours(Kernel(f.kernel, f.gamma or 1, f.degree or 1, f.coef0 or 0), f.C))[0] for f in own]
 
 
 def _curve(problem: Problem, steps: list[list[Outcome]]) -> SizeCurve:
@@ -62,7 +83,7 @@ def _curve(problem: Problem, steps: list[list[Outcome]]) -> SizeCurve:
         solver=first.solver,
         test=tuple(spread(scores_of(step, problem.metric), problem.overlap) for step in steps),
         training=tuple(
-            spread([one.training for one in step], problem.overlap) for step in steps if first.solver == "smo"
+            spread([one.training for one in step], problem.overlap) for step in steps if first.solver == OURS
         ),
         n_support=tuple(float(np.mean([one.fit.n_support or 0 for one in step])) for step in steps),
     )

@@ -1,85 +1,95 @@
-"""Nested search for C and gamma: chosen inside the training rows, scored on the test rows."""
+"""Nested search: settings are chosen inside the training rows, and scored on the test rows."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from reportgen.results.experiments import Search, Tuning
-from reportgen.study.evaluate import Outcome, Trial, baselines, score
+from reportgen.results.experiments import OURS, Search, Tuning, shape_of
+from reportgen.study.candidates import our_solver, ours
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.changes import measure_changes
-from reportgen.study.plan import FOLDS, GAMMA_FACTORS, PENALTIES
-from reportgen.study.prepare import Table
+from reportgen.study.experiments.kernels import compare_kernels
 from reportgen.study.problem import Problem
-from reportgen.study.splits import Split, cross_validation
-from reportgen.svm.kernels import Kernel, resolve_gamma
-from reportgen.svm.sweep import sweep
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome, baselines
+from reportgen.study.search import Searched, first_grid, search
+from reportgen.study.splits import Split
+from reportgen.study.trial import Trial
+
+TEST_ROWS = 2_000  # in each fold of the last search
 
 
-@dataclass(frozen=True)
-class _Searched:
-    grids: dict[str, Table]
-    unfinished: int
-    default: list[Outcome]
-    tuned: list[Outcome]
-
-
-def tune(problem: Problem) -> tuple[Tuning | None, list[Outcome]]:
-    splits = problem.side_splits(problem.plan.tuned_splits)
-    if not splits or not all(_inner_splits(problem, split) for split in splits):
+def run(progress: Progress) -> tuple[Tuning | None, list[Outcome]]:
+    problem, plan = progress.problem, progress.problem.plan
+    kernels, wide = problem.settings.kernel, problem.settings.search == "wide"
+    splits = problem.splits[: plan.tuned_splits] if wide else problem.side_splits(plan.tuned_splits)
+    if not splits or not all(map(problem.scheme.inner, splits)):
         return None, []
-    searched = on_splits(_search, problem, splits)
-    default = [outcome for one in searched for outcome in one.default]
-    tuned = [outcome for one in searched for outcome in one.tuned]
-    grids = {k: np.mean([one.grids[k] for one in searched], axis=0) for k in problem.settings.kernel}
+    runs = on_splits(tune_on, problem, splits, kernels, "tuned")
+    tuned = [outcome for one in runs for outcome, _ in one]
+    if wide:
+        untuned = progress.fitted("kernels", len(splits), renamed="untuned")
+        untuned = [one for one in untuned if one.fit.solver == OURS]
+        final = on_splits(_search_all_rows, problem, kernels)
+    else:
+        untuned = list(chain(*on_splits(our_solver, problem, splits, "untuned")))
+        final = [
+            Searched(found[0][1].grid, np.mean([one.scores for _, one in found], axis=0))
+            for found in zip(*runs, strict=True)
+        ]
+    rows = np.arange(len(problem.y))
+    whole, start = Trial.of(problem, Split(0, rows, rows[:0]), "search"), first_grid(problem, "rbf")
     part = Tuning(
         metric=problem.metric,
         baseline=baselines(problem, splits, problem.metric).mean(),
-        Cs=PENALTIES,
-        gamma_factors=GAMMA_FACTORS,
-        searches=tuple(Search(kernel=k, grid=grid.tolist(), best=_best(grid)) for k, grid in grids.items()),
-        changes=measure_changes(problem, default, tuned),
-        unfinished=sum(one.unfinished for one in searched),
+        Cs=start.Cs,
+        gamma_factors=start.factors,
+        searches=tuple(_record(name, found, whole) for name, found in zip(kernels, final, strict=True)),
+        changes=measure_changes(problem, untuned, tuned),
+        unfinished=sum(found.unfinished for one in runs for _, found in one),
+        # A narrow search has too few splits, and may train on a sample, so nothing rests on it.
+        comparison=compare_kernels(problem, splits, tuned) if wide else None,
     )
-    return part, default + tuned
+    return part, untuned + tuned
 
 
-def _inner_splits(problem: Problem, outer: Split) -> list[Split]:
-    rows, y = outer.train, problem.y
-    inner = cross_validation(y[rows], problem.groups[rows], FOLDS, 1, problem.settings.seed)
-    return [Split(s.number, rows[s.train], rows[s.test]) for s in inner if np.ptp(y[rows[s.train]])]
-
-
-def _candidates(trial: Trial) -> list[list[Kernel]]:
-    unit = resolve_gamma("scale", trial.X_train)
+def tune_on(
+    problem: Problem, outer: Split, kernels: Sequence[str], experiment: str
+) -> list[tuple[Outcome, Searched]]:
+    """Each kernel's best setting, trained on all the training rows."""
+    inner = problem.scheme.inner(problem.shrunk(outer, problem.plan.search_rows))[: problem.plan.inner_folds]
+    folds, trial = (
+        [Trial.of(problem, split, "search") for split in inner],
+        Trial.of(problem, outer, experiment),
+    )
+    found = {name: search(name, folds) for name in kernels}
     return [
-        [replace(kernel, gamma=unit * factor) for factor in GAMMA_FACTORS] if kernel.uses_gamma else [kernel]
-        for kernel in trial.kernels()
+        (trial.run(ours(one.best.kernel(name, trial), one.best.C))[0], one) for name, one in found.items()
     ]
 
 
-def _best(grid: Table) -> tuple[int, int]:
-    """Ties go to the smaller C, then the smaller gamma, as in GridSearchCV."""
-    row, column = np.unravel_index(grid.round(12).argmax(), grid.shape)
-    return int(row), int(column)
+def _search_all_rows(problem: Problem, name: str) -> Searched:
+    """The setting to recommend. The outer splits serve as its folds."""
+    splits = (
+        problem.shrunk(split, problem.plan.search_rows)
+        for split in problem.splits[: 2 * problem.plan.inner_folds]
+    )
+    tested = (replace(split, test=problem.sample(split.test, TEST_ROWS)) for split in splits)
+    return search(name, [Trial.of(problem, split, "search") for split in tested])
 
 
-def _search(problem: Problem, outer: Split) -> _Searched:
-    scores, unfinished = [], 0
-    for split in _inner_splits(problem, outer):
-        inner = Trial(problem, split, "search")
-        flat = [kernel for family in _candidates(inner) for kernel in family]
-        swept = sweep(inner.X_train, inner.codes, inner.X_test, flat, PENALTIES)
-        scores.append(score(problem.metric, inner.y_test, inner.classes[swept.predictions]))
-        unfinished += int(np.count_nonzero(~swept.converged))
-    trial = Trial(problem, outer, "untuned")
-    default = [trial.smo(kernel, problem.settings.C)[0] for kernel in trial.kernels()]
-    trial.experiment = "tuned"
-    families = _candidates(trial)
-    blocks = np.split(np.mean(scores, axis=0), np.cumsum([len(family) for family in families])[:-1])
-    grids, tuned = {}, []
-    for family, block in zip(families, blocks, strict=True):
-        grids[family[0].name] = block.T
-        row, column = _best(block.T)
-        tuned.append(trial.smo(family[column], PENALTIES[row])[0])
-    return _Searched(grids, unfinished, default, tuned)
+def _record(name: str, found: Searched, whole: Trial) -> Search:
+    kernel, (degree, coef0, *best) = found.best.kernel(name, whole), found.place
+    return Search(
+        kernel=name,
+        grid=found.scores[degree, coef0].tolist(),
+        best=(best[0], best[1]),
+        Cs=found.grid.Cs,
+        gamma_factors=found.grid.factors,
+        gamma=kernel.gamma if kernel.uses_gamma else None,
+        degrees=found.grid.degrees if name == "poly" else (),
+        coef0s=found.grid.coef0s if name == "poly" else (),
+        **shape_of(name, kernel.degree, kernel.coef0),
+    )

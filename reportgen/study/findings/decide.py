@@ -1,33 +1,36 @@
 """Applies every rule to every dataset."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
 
-from reportgen.results.saved import DatasetResults, Finding
-from reportgen.study.findings import data, models, solvers, trends
-from reportgen.study.problem import Problem
+from reportgen.results.saved import DatasetResults, Finding, Results
+from reportgen.spec import Study
+from reportgen.study.catalogue import apply_rules
+from reportgen.study.findings import models
+from reportgen.study.findings.rule import Values, contrast
 
 
-def decide(problems: list[Problem], studied: list[DatasetResults]) -> Iterator[Finding]:
-    for problem, results in zip(problems, studied, strict=True):
-        for values in chain(
-            data.table(problem),
-            data.leak(problem),
-            data.correlation(results.exploration),
-            data.separation(problem, results.exploration),
-            data.radviz(results.exploration),
-            models.confusion(results.holdout),
-            models.ranking(results.kernels),
-            models.fit_quality(results.kernels),
-            models.scaling(results.scaling),
-            models.tuning(results.tuning) if results.tuning else (),
-            solvers.agreement(results.check, problem.settings.coef0),
-            solvers.own(results.check, problem.settings.coef0),
-            solvers.scores(results.kernels),
-            solvers.convergence(results.fits, results.tuning),
-            trends.penalty(results.penalty),
-            trends.size(results.sizes),
-        ):
+def decide(
+    studied: Sequence[DatasetResults], settings: Study, of_tables: list[list[Values]]
+) -> Iterator[Finding]:
+    for results, of_table in zip(studied, of_tables, strict=True):
+        for values in (*of_table, *apply_rules(results, settings)):
             yield Finding(dataset=results.name, **values)
     if len(studied) > 1:
-        yield Finding(dataset=None, **models.across({results.name: results.kernels for results in studied}))
+        yield Finding(dataset=None, **models.across({one.name: one.headline(settings) for one in studied}))
+
+
+def decided_again(results: Results) -> Results:
+    """For migrated results, which hold only the findings that need the table."""
+    of_tables = [
+        [
+            contrast(one.easiest, one.hardest)
+            if one.kind == "class_separation"
+            else one.model_dump(exclude={"dataset"})
+            for one in results.findings
+            if one.dataset == dataset.name
+        ]
+        for dataset in results.datasets
+    ]
+    return results.model_copy(
+        update={"findings": tuple(decide(results.datasets, results.settings, of_tables))}
+    )

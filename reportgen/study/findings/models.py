@@ -1,68 +1,142 @@
-"""Findings about the kernels: which is best, how they fail and what helps them."""
+"""Findings about the kernels: which to use, how they fail and what helps them."""
 
 import numpy as np
 
-from reportgen.results.experiments import Change, Holdout, KernelComparison, Scaling, Tuning
-from reportgen.study.findings.rule import Found, Values, found
+from reportgen.results.experiments import OURS, Change, KernelComparison, Search, shape_of
+from reportgen.results.saved import DatasetResults
+from reportgen.spec import Study
+from reportgen.study.findings import rule
+from reportgen.study.findings.rule import Found, Values, found, leaders, printed
+from reportgen.study.plan import TRAINING_SCORE_ROWS
 
-OVERFIT_GAP = 0.10
-UNDERFIT_GAP = 0.03
-EDGE_LEAD = 0.002
-
-
-def confusion(holdout: Holdout) -> Found:
-    run = next(run for run in holdout.runs if run.kernel == holdout.featured)
-    mistakes = np.array(run.confusion)
-    np.fill_diagonal(mistakes, 0)
-    if mistakes.any():
-        true, predicted = np.unravel_index(mistakes.argmax(), mistakes.shape)
-        yield found(
-            "confused_classes",
-            kernel=run.kernel,
-            true=holdout.classes[true],
-            predicted=holdout.classes[predicted],
-            count=int(mistakes.max()),
-            errors=int(mistakes.sum()),
-            tied=bool(np.count_nonzero(mistakes == mistakes.max()) > 1),
-        )
+OVERFIT_GAP, UNDERFIT_GAP = 0.10, 0.03
+LEAK_LOSS = 0.05
+CHEAPER = 0.8  # of the support vectors
 
 
-def _above_baseline(comparison: KernelComparison) -> list[str]:
-    return [score.kernel for score in comparison.ranked if comparison.over_baseline[score.kernel].shown]
+def method(results: DatasetResults, settings: Study) -> Found:
+    sampled = results.kernels.n_train > TRAINING_SCORE_ROWS
+    yield found(
+        "method",
+        level=rule.LEVEL,
+        notable=rule.NOTABLE,
+        training_rows=TRAINING_SCORE_ROWS if sampled else None,
+    )
 
 
-def _contenders(comparison: KernelComparison) -> list[str]:
-    """The kernel with the best mean, then those that it is not shown to beat."""
-    best = comparison.ranked[0].kernel
-    return [best, *(p.worse for p in comparison.pairs if p.better == best and not p.difference.shown)]
+def standing(comparison: KernelComparison) -> Values:
+    """Of kernels that tie for the best mean, the best is one that learnt, and then the cheapest."""
+    scores, learnt = {score.kernel: score for score in comparison.ranked}, comparison.learnt
+    first = leaders({kernel: score.score.mean for kernel, score in scores.items()})
+    best = min(first, key=lambda kernel: (kernel not in learnt, kernel != "linear", scores[kernel].n_support))
+    gaps = {
+        kernel: scores[best].score.mean - score.score.mean
+        for kernel, score in scores.items()
+        if kernel != best
+    }
+    beats = [
+        p.worse for p in comparison.pairs if p.better == best and p.difference.shown and p.worse not in first
+    ]
+    # One that never beat guessing is no rival, however wide the interval of its difference.
+    rivals = [kernel for kernel in gaps if kernel not in beats and (kernel in learnt or not learnt)]
+    guessing = [k for k, over in comparison.over_baseline.items() if abs(over.mean) + over.sd < 1e-9]
+    return {
+        "best": best,
+        "leaders": [best, *(kernel for kernel in first if kernel != best)],
+        **scores[best].score.model_dump(include={"low", "high"}),
+        "score": scores[best].score.mean,
+        "baseline": comparison.baseline,
+        "splits": len(scores[best].values),
+        "gaps": gaps,
+        "beats": beats,
+        "tied_with": rivals,
+        "close": [kernel for kernel in rivals if printed(gaps[kernel]) <= rule.NOTABLE],
+        "open": [kernel for kernel in rivals if printed(gaps[kernel]) > rule.NOTABLE],
+        "threshold": rule.NOTABLE,
+        "learnt": learnt,
+        "unlearnt": [kernel for kernel in scores if kernel not in learnt and kernel not in guessing],
+        "guessing": guessing,
+        "winner": best in learnt and len(beats) == len(gaps) > 0,
+    }
 
 
-def ranking(comparison: KernelComparison) -> Found:
-    passed = _above_baseline(comparison)
-    if not passed:
+def headline(results: DatasetResults, settings: Study) -> Found:
+    comparison = results.headline(settings)
+    stands, tuned = standing(comparison), comparison is not results.kernels
+    yield found("headline", tuned=tuned, **stands)
+    if not comparison.learnt:
         yield found("no_better_than_chance")
-    elif failed := [score.kernel for score in comparison.ranked if score.kernel not in passed]:
-        yield found("not_above_baseline", kernels=failed, passed=passed)
+    elif failed := [score.kernel for score in comparison.ranked if score.kernel not in comparison.learnt]:
+        yield found("not_above_baseline", kernels=failed, passed=comparison.learnt)
     if comparison.pairs:
-        best, *tied = _contenders(comparison)
-        beaten = [score.kernel for score in comparison.ranked[1:] if score.kernel not in tied]
         yield found(
-            "kernel_ranking", best=best, tied_with=tied, beats=beaten, winner=not tied and best in passed
+            "kernel_ranking", **{key: stands[key] for key in ("best", "tied_with", "beats", "winner")}
         )
+    if comparison.learnt:
+        yield _recommendation(results, settings, stands)
 
 
-def fit_quality(comparison: KernelComparison) -> Found:
-    """Overfit: far better on training rows. Underfit: worse on them than the best is on test rows."""
-    best = comparison.ranked[0].score.mean
+def _recommendation(results: DatasetResults, settings: Study, stands: Values) -> Values:
+    comparison = results.headline(settings)
+    scores = {score.kernel: score for score in comparison.ranked}
+    # The highest mean can belong to a kernel too erratic to beat the baseline.
+    kernel = stands["best"] if stands["best"] in comparison.learnt else comparison.learnt[0]
+    if results.tuning and comparison is results.tuning.comparison:
+        chosen = setting_of(next(search for search in results.tuning.searches if search.kernel == kernel))
+    else:
+        fit = next(f for f in results.fits if (f.experiment, f.solver, f.kernel) == ("holdout", OURS, kernel))
+        chosen = {"C": fit.C, "gamma": fit.gamma, **shape_of(kernel, settings.degree, settings.coef0)}
+    as_good = stands["close"] if kernel == stands["best"] else []
+    cheaper = [
+        other
+        for other in as_good
+        if kernel != "linear"
+        and (other == "linear" or scores[other].n_support <= CHEAPER * scores[kernel].n_support)
+    ]
+    return found(
+        "recommendation",
+        kernel=kernel,
+        **chosen,
+        score=scores[kernel].score.mean,
+        low=scores[kernel].score.low,
+        high=scores[kernel].score.high,
+        tuned=comparison is not results.kernels,
+        weighted=bool(results.weighting and results.weighting.used),
+        support={name: scores[name].n_support for name in (kernel, *as_good)},
+        as_good=as_good,
+        cheaper=cheaper,
+    )
+
+
+def setting_of(search: Search) -> Values:
+    return {
+        "C": search.Cs[search.best[0]],
+        "gamma": search.gamma,
+        "degree": search.degree,
+        "coef0": search.coef0,
+    }
+
+
+def given(results: DatasetResults, settings: Study) -> Found:
+    """Underfit: worse on training rows than the best is on test rows. Otherwise overfit: far better on them."""
+    comparison = results.kernels
+    top = next(score for score in comparison.ranked if score.kernel == standing(comparison)["best"])
+    varies = printed(min(top.values)) < printed(max(top.values))
+    yield found(
+        "given_ranking", **standing(comparison), span=(min(top.values), max(top.values)) if varies else None
+    )
     training = {score.kernel: score.training or 0.0 for score in comparison.ranked}
     gaps = {score.kernel: score.training_gap for score in comparison.ranked}
-    if over := sorted((k for k in gaps if gaps[k] >= OVERFIT_GAP), key=lambda k: -gaps[k]):
+    under = [k for k in gaps if training[k] <= top.score.mean - UNDERFIT_GAP and comparison.learnt]
+    if over := sorted((k for k in gaps if gaps[k] >= OVERFIT_GAP and k not in under), key=lambda k: -gaps[k]):
         yield found("overfitting", kernels=over, gap=gaps[over[0]], threshold=OVERFIT_GAP)
-    if under := sorted((k for k in gaps if training[k] <= best - UNDERFIT_GAP), key=training.__getitem__):
-        yield found("underfitting", kernels=under, training=training[under[0]], best=best)
+    elif max(gaps.values()) < OVERFIT_GAP:
+        yield found("little_overfitting", threshold=OVERFIT_GAP)
+    if under := sorted(under, key=training.__getitem__):
+        yield found("underfitting", kernels=under, training=training[under[0]], best=top.score.mean)
 
 
-def _effect(kind: str, changes: tuple[Change, ...]) -> Values:
+def _effect(kind: str, changes: tuple[Change, ...], **more: object) -> Values:
     largest = max(changes, key=lambda change: abs(change.gain.mean))
     return found(
         kind,
@@ -70,39 +144,130 @@ def _effect(kind: str, changes: tuple[Change, ...]) -> Values:
         hurt=[change.kernel for change in changes if change.gain.shown and change.gain.mean < 0],
         kernel=largest.kernel,
         largest=largest.gain.mean,
+        before=largest.before,
+        after=largest.after,
+        direction="none"
+        if abs(printed(largest.gain.mean)) < rule.NOTABLE
+        else "up"
+        if largest.gain.mean > 0
+        else "down",
+        threshold=rule.NOTABLE,
+        **more,
     )
 
 
-def scaling(part: Scaling) -> Found:
+def scaling(results: DatasetResults, settings: Study) -> Found:
+    part = results.scaling
     yield _effect("scaling_effect", part.changes)
-
-
-def tuning(part: Tuning) -> Found:
-    yield _effect("tuning_effect", part.changes)
-    for search in part.searches:
-        grid, (row, column) = np.array(search.grid), search.best
-        edges = {
-            "low_C": row == 0,
-            "high_C": row == len(grid) - 1,
-            "low_gamma": column == 0 and grid.shape[1] > 1,
-            "high_gamma": column == grid.shape[1] - 1 > 0,
-        }
-        inside = grid[1:-1, 1:-1] if grid.shape[1] > 1 else grid[1:-1]
-        if any(edges.values()):
+    for matrix in results.diagnosis.raw if results.diagnosis else ():
+        change = next(change for change in part.changes if change.kernel == matrix.kernel)
+        if matrix.saturated > 0.5 and change.gain.mean >= rule.NOTABLE:
+            below = change.before < part.baseline - rule.NOTABLE
             yield found(
-                "grid_edge",
-                kernel=search.kernel,
-                edges=[name for name, hit in edges.items() if hit],
-                matters=bool(grid.max() - inside.max() > EDGE_LEAD),
+                "raw_saturation",
+                score=change.before,
+                baseline=part.baseline,
+                below=below,
+                share=matrix.saturated,
             )
 
 
+def tuning(results: DatasetResults, settings: Study) -> Found:
+    part = results.tuning
+    assert part
+    yield _effect(
+        "tuning_effect", part.changes, fell=any(printed(change.gain.mean) < 0 for change in part.changes)
+    )
+    start = len(part.Cs), len(part.gamma_factors)
+    if grown := [s.kernel for s in part.searches if len(s.Cs) > start[0] or len(s.gamma_factors) > start[1]]:
+        yield found("grid_widened", kernels=grown)
+    for search in part.searches:
+        yield found("chosen_setting", kernel=search.kernel, **setting_of(search))
+        yield from _edges(search)
+    if part.comparison:
+        before, after = standing(results.kernels), standing(part.comparison)
+        yield found("tuned_ranking", **after)
+        gains = {change.kernel: change.gain.mean for change in part.changes}
+        for kernel, gap in before["gaps"].items():
+            left = after["gaps"].get(kernel, 0.0)
+            behind = (
+                printed(gap) > rule.NOTABLE and printed(gains[kernel]) >= rule.NOTABLE and before["learnt"]
+            )
+            if behind and printed(left) <= rule.NOTABLE and kernel not in after["beats"]:
+                yield found(
+                    "loss_removed", kernel=kernel, before=gap, after=max(0.0, left), threshold=rule.NOTABLE
+                )
+
+
+def _edges(search: Search) -> Found:
+    grid, (row, column) = np.array(search.grid), search.best
+    sides = {"C": (0, row), "gamma": (1, column)}
+    edges = {
+        f"{'high' if at else 'low'}_{name}": grid.max() - np.delete(grid, at, axis).max()
+        for name, (axis, at) in sides.items()
+        if grid.shape[axis] > 1 and at in (0, grid.shape[axis] - 1)
+    }
+    if edges:
+        gaining = [name for name, lead in edges.items() if round(lead, 12) > rule.EDGE_LEAD]
+        yield found(
+            "grid_edge",
+            kernel=search.kernel,
+            edges=gaining or list(edges),
+            matters=bool(gaining),
+            threshold=rule.EDGE_LEAD,
+        )
+
+
+def weighting(results: DatasetResults, settings: Study) -> Found:
+    part = results.weighting
+    assert part
+    effect = _effect("class_weights", part.changes, used=part.used)
+    plain = next(change for change in part.plain if change.kernel == effect["kernel"])
+    yield effect | {
+        "plain_before": plain.before,
+        "plain_after": plain.after,
+        "costs": printed(plain.gain.mean) < 0,
+    }
+
+
+def grouping(results: DatasetResults, settings: Study) -> Found:
+    assert results.grouping and results.origin.groups
+    kernel = leaders(results.grouping.ungrouped)[0]
+    ungrouped = results.grouping.ungrouped[kernel]
+    grouped = next(score.score.mean for score in results.kernels.ranked if score.kernel == kernel)
+    yield found(
+        "grouped_rows",
+        column=results.origin.groups.column,
+        groups=results.origin.groups.count,
+        kernel=kernel,
+        grouped=grouped,
+        ungrouped=ungrouped,
+        inflated=printed(ungrouped - grouped) >= rule.NOTABLE,
+    )
+
+
+def leak(results: DatasetResults, settings: Study) -> Found:
+    """A telling feature is suspect if the score rests on it, or if it is nearly perfect among classes that overlap."""
+    part, pairs = results.leak, results.diagnosis.separable if results.diagnosis else ()
+    assert part
+    matters = part.score - part.score_without >= LEAK_LOSS
+    for column, alone in part.alone.items():
+        perfect = 1 - alone <= (1 - rule.GIVEN_AWAY) * (1 - results.kernels.baseline)
+        if matters or (perfect and False in pairs):
+            yield found("possible_leak", column=column, alone=alone, **part.model_dump(exclude={"alone"}))
+
+
 def across(comparisons: dict[str, KernelComparison]) -> Values:
-    learnt = {name: _contenders(part) for name, part in comparisons.items() if _above_baseline(part)}
-    first = next(iter(learnt.values()), [])
+    stands = {name: standing(part) for name, part in comparisons.items() if part.learnt}
+    contenders = [[one["best"], *one["tied_with"]] for one in stands.values()]
+    firsts = [one["leaders"] for one in stands.values()]
     return found(
         "best_across_datasets",
-        best={name: kernels[0] for name, kernels in learnt.items()},
-        common=[kernel for kernel in first if all(kernel in kernels for kernels in learnt.values())],
-        unlearnt=[name for name in comparisons if name not in learnt],
+        best={name: one["best"] for name, one in stands.items()},
+        leaders={name: one["leaders"] for name, one in stands.items()},
+        always=[kernel for kernel in next(iter(firsts), []) if all(kernel in some for some in firsts)],
+        common=[
+            kernel for kernel in next(iter(contenders), []) if all(kernel in some for some in contenders)
+        ],
+        unlearnt=[name for name in comparisons if name not in stands],
     )

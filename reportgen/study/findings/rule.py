@@ -1,11 +1,32 @@
-"""What a rule yields: the kind and the values of each finding."""
+"""What a rule yields, and the thresholds that several share. A finding carries those that its sentence quotes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 Values = dict[str, Any]
 Found = Iterator[Values]
 
+LEVEL = 0.05  # of significance
+NOTABLE = 0.02  # a difference in score that is worth having
+EDGE_LEAD = 0.002  # what the edge of a grid must gain on the rest of it to matter
+GIVEN_AWAY = 0.96  # the share of the baseline's errors that a feature removes if it all but is the label
+CLEAR_CONTRAST = 0.9
+
 
 def found(kind: str, /, **values: Any) -> Values:
     return {"kind": kind, **values}
+
+
+def printed(share: float) -> float:
+    """As a report shows it. What looks equal there is a tie."""
+    return round(100 * share, 1) / 100
+
+
+def leaders(scores: Mapping[str, float]) -> list[str]:
+    return [name for name, score in scores.items() if printed(score) == printed(max(scores.values()))]
+
+
+def contrast(easiest: Values, hardest: Values | None) -> Values:
+    pairs = {"easiest": easiest, "hardest": hardest}
+    marked = {name: pair and pair | {"perfect": pair["share"] == 1} for name, pair in pairs.items()}
+    return found("class_separation", **marked, poor=(hardest or easiest)["share"] < CLEAR_CONTRAST)

@@ -1,12 +1,19 @@
 """Findings about the solvers: whether they agree and whether they finished."""
 
 from collections import Counter
-from collections.abc import Sequence
 from statistics import fmean
 
-from reportgen.results.experiments import Fit, KernelComparison, SolverCheck, SolverRun, Tuning
+from reportgen.results.experiments import (
+    OURS,
+    REFERENCE,
+    Fit,
+    SolverCheck,
+    SolverRun,
+)
+from reportgen.results.saved import DatasetResults
+from reportgen.spec import Study
 from reportgen.study.findings.rule import Found, found
-from reportgen.svm.kernels import Kernel
+from reportgen.svm.forms import is_positive_semidefinite
 
 OBJECTIVE_TOLERANCE = 1e-3
 OWN_AGREEMENT, OWN_DECISION_ERROR, OWN_OBJECTIVE = 0.95, 0.1, 1e-2
@@ -14,19 +21,20 @@ OWN_AGREEMENT, OWN_DECISION_ERROR, OWN_OBJECTIVE = 0.95, 0.1, 1e-2
 
 def _shortfall(run: SolverRun, check: SolverCheck) -> float:
     """How far the run's dual objective lies below SVC's, relative to it."""
-    reference = next(r.objective for r in check.runs if (r.kernel, r.solver) == (run.kernel, "svc"))
+    reference = next(r.objective for r in check.runs if (r.kernel, r.solver) == (run.kernel, REFERENCE))
     if run.objective is None or reference is None:
         return 0.0
     return (reference - run.objective) / max(abs(reference), 1e-12)
 
 
 def _convex(run: SolverRun, coef0: float) -> bool:
-    return Kernel(run.kernel, coef0=coef0).positive_semidefinite
+    return is_positive_semidefinite(run.kernel, coef0)
 
 
-def agreement(check: SolverCheck, coef0: float) -> Found:
-    unfinished = {run.kernel for run in check.runs if run.solver in ("smo", "svc") and not run.converged}
-    ours = [run for run in check.runs if run.solver == "smo" and run.kernel not in unfinished]
+def agreement(results: DatasetResults, settings: Study) -> Found:
+    check, coef0 = results.check, settings.coef0
+    unfinished = {run.kernel for run in check.runs if run.solver in (OURS, REFERENCE) and not run.converged}
+    ours = [run for run in check.runs if run.solver == OURS and run.kernel not in unfinished]
     convex = [run for run in ours if _convex(run, coef0)]
     worse = [run for run in convex if _shortfall(run, check) > OBJECTIVE_TOLERANCE]
     for run in worse:
@@ -41,21 +49,30 @@ def agreement(check: SolverCheck, coef0: float) -> Found:
     for run in ours:
         if run not in convex:
             same = abs(_shortfall(run, check)) <= OBJECTIVE_TOLERANCE
-            yield found("indefinite_kernel", kernel=run.kernel, same=same, agreement=run.agreement)
+            yield found(
+                "indefinite_kernel",
+                kernel=run.kernel,
+                same=same,
+                agreement=run.agreement,
+                tolerance=OBJECTIVE_TOLERANCE,
+            )
     textbook = [run for run in check.runs if run.solver == "textbook"]
-    steps = {run.kernel: run.iterations or 0 for run in check.runs if run.solver == "smo"}
+    steps = {run.kernel: run.iterations or 0 for run in check.runs if run.solver == OURS}
     ratios = [(run.iterations or 0) / steps[run.kernel] for run in textbook if steps[run.kernel]]
     yield found(
         "textbook_effort",
         least=min(ratios, default=None),
         most=max(ratios, default=None),
+        slower=bool(ratios) and min(ratios) > 1,
+        tolerance=OBJECTIVE_TOLERANCE,
         short=[
             r.kernel for r in textbook if _convex(r, coef0) and _shortfall(r, check) > OBJECTIVE_TOLERANCE
         ],
     )
 
 
-def own(check: SolverCheck, coef0: float) -> Found:
+def own(results: DatasetResults, settings: Study) -> Found:
+    check, coef0 = results.check, settings.coef0
     runs = [run for run in check.runs if run.solver == "own"]
     faults = {run.kernel: _fault(run, check, coef0) for run in runs}
     for run in runs:
@@ -90,18 +107,20 @@ def _fault(run: SolverRun, check: SolverCheck, coef0: float) -> str | None:
     return None if close else "decisions"
 
 
-def scores(comparison: KernelComparison) -> Found:
+def scores(results: DatasetResults, settings: Study) -> Found:
+    comparison = results.kernels
     ours = {score.kernel: score.values for score in comparison.ranked}
     gaps = [
         abs(fmean(ours[score.kernel][: len(score.values)]) - score.score.mean)
         for score in comparison.scores
-        if score.solver == "svc"
+        if score.solver == REFERENCE
     ]
     if gaps:
         yield found("solver_scores", difference=round(max(gaps), 12))
 
 
-def convergence(fits: Sequence[Fit], tuning: Tuning | None) -> Found:
+def convergence(results: DatasetResults, settings: Study) -> Found:
+    fits, tuning = results.fits, results.tuning
     stopped: dict[str, list[Fit]] = {}
     for fit in fits:
         if not fit.converged:
@@ -113,6 +132,7 @@ def convergence(fits: Sequence[Fit], tuning: Tuning | None) -> Found:
             fits=len(own_fits),
             kernels=list(dict.fromkeys(fit.kernel for fit in own_fits)),
             experiments=dict(Counter(fit.experiment for fit in own_fits)),
+            raw_only=all(fit.experiment == "raw" for fit in own_fits),
         )
     if tuning and tuning.unfinished:
         yield found("search_not_converged", fits=tuning.unfinished)

@@ -2,48 +2,92 @@
 
 import numpy as np
 
-from reportgen.results.experiments import Penalty, Sizes
-from reportgen.study.findings.rule import Found, found
+from reportgen.results.experiments import OURS
+from reportgen.results.saved import DatasetResults
+from reportgen.spec import Study
+from reportgen.study.findings import rule
+from reportgen.study.findings.rule import Found, found, leaders, printed
 
-LEVEL_WITHIN = 0.01
-LEVEL_BY = 0.82  # of the largest size: any curve is close to its end just before it
-NOTABLE = 0.02
+CHANGED = 0.1  # the share by which a margin or a count must move to be worth a sentence
 
 
-def penalty(part: Penalty) -> Found:
+def _movement(first: float, last: float) -> str:
+    return "steady" if abs(last - first) <= CHANGED * max(first, last) else "up" if last > first else "down"
+
+
+def penalty(results: DatasetResults, settings: Study) -> Found:
+    part = results.penalty
     for curve in part.curves:
         best = int(np.argmax(np.round(curve.test, 12)))
-        drop = curve.test[best] - curve.test[-1]
-        if np.ptp(curve.test) < NOTABLE:
+        if np.ptp(curve.test) < rule.NOTABLE:
             shape = "flat"
-        elif drop < NOTABLE:
-            shape = "rises"
+        elif curve.test[best] - curve.test[-1] < rule.NOTABLE:
+            shape = "rises" if curve.test[best] - curve.test[0] >= rule.NOTABLE else "dips"
         else:
-            shape = "overfits" if curve.training[-1] > curve.training[best] else "falls"
+            shape = "overfits" if printed(curve.training[-1]) > printed(curve.training[best]) else "falls"
         yield found(
-            "penalty_effect", kernel=curve.kernel, shape=shape, C=part.Cs[best], best=curve.test[best]
+            "penalty_effect",
+            kernel=curve.kernel,
+            shape=shape,
+            C=part.Cs[best],
+            best=curve.test[best],
+            threshold=rule.NOTABLE,
+            margin=_movement(curve.margin[0], curve.margin[-1]) if curve.margin else None,
+            support=_movement(curve.n_support[0], curve.n_support[-1]),
         )
 
 
-def size(part: Sizes) -> Found:
-    curves = {c.kernel: np.array([s.mean for s in c.test]) for c in part.curves if c.solver == "smo"}
-    for kernel, means in curves.items():
-        # The first size from which the curve is never far below its last value.
-        away = np.flatnonzero(means[-1] - means > LEVEL_WITHIN + 1e-12)
-        level = int(away[-1]) + 1 if len(away) else 0
+def size(results: DatasetResults, settings: Study) -> Found:
+    """A curve is judged by one paired difference, from half the rows to all: single steps are mostly noise."""
+    part, headline = results.sizes, results.headline(settings)
+    tuned = bool(part.tuned) and headline is not results.kernels
+    curves = {
+        c.kernel: [s.mean for s in c.test] for c in (part.tuned if tuned else part.curves) if c.solver == OURS
+    }
+    trends = {}
+    for kernel, late in (part.tuned_gains if tuned else part.late_gains).items():
+        notable = abs(printed(late.mean)) >= rule.NOTABLE
+        trends[kernel] = (
+            "rising" if late.shown else "flat" if not notable else "unclear" if late.mean > 0 else "falling"
+        )
+        means = curves[kernel]
         yield found(
             "size_gain",
             kernel=kernel,
-            gain=float(means[-1] - means[0]),
-            levels_off=part.sizes[level] if part.sizes[level] <= LEVEL_BY * part.sizes[-1] else None,
+            gain=means[-1] - means[0],
+            first=means[0],
+            last=means[-1],
+            grew=printed(means[-1] - means[0]) >= rule.NOTABLE,
+            late=late.mean,
+            trend=trends[kernel],
+            levels_off=part.sizes[part.midpoint] if trends[kernel] == "flat" else None,
         )
-    if len(curves) > 1:
-        first, last = (_leaders({kernel: means[at] for kernel, means in curves.items()}) for at in (0, -1))
-        yield found("size_ranking", smallest=first, largest=last, changes=not set(first) & set(last))
-    largest = max(gain.mean for gain in part.late_gains.values())
-    rising = [kernel for kernel, gain in part.late_gains.items() if gain.shown]
-    yield found("more_data", rising=rising, largest=largest, notable=round(largest, 3) >= NOTABLE)
+    if len(curves) > 1 and headline.learnt:
+        first, last = (leaders({kernel: means[at] for kernel, means in curves.items()}) for at in (0, -1))
+        lead = curves[first[0]][0] - max(curves[kernel][0] for kernel in last)
+        yield found(
+            "size_ranking", smallest=first, largest=last, lead=lead, changes=printed(lead) >= rule.NOTABLE
+        )
+    largest = max(means[-1] - means[part.midpoint] for means in curves.values())
+    yield found(
+        "more_data",
+        rising=[kernel for kernel, trend in trends.items() if trend == "rising"],
+        largest=largest,
+        notable=printed(largest) >= rule.NOTABLE,
+        threshold=rule.NOTABLE,
+        tuned=tuned,
+    )
 
 
-def _leaders(means: dict[str, float]) -> list[str]:
-    return [kernel for kernel, mean in means.items() if mean >= max(means.values()) - 1e-12]
+def cost(results: DatasetResults, settings: Study) -> Found:
+    part = results.sizes
+    counts = {curve.kernel: round(curve.n_support[-1]) for curve in part.curves if curve.solver == OURS}
+    most, fewest = ([k for k, count in counts.items() if count == end(counts.values())] for end in (max, min))
+    yield found(
+        "size_cost",
+        most=most,
+        fewest=fewest,
+        high=counts[most[0]],
+        low=counts[fewest[0]],
+        equal=most == fewest,
+    )

@@ -7,6 +7,8 @@ from reportgen.data.dataset import Feature
 from reportgen.results.exploration import Columns, Exploration, FeatureSummary
 from reportgen.study.prepare import Table, encoded_columns, whole_table
 from reportgen.study.problem import Problem
+from reportgen.study.progress import Progress
+from reportgen.study.scores import Outcome
 from reportgen.study.splits import Rows, subset
 
 PLOTTED_ROWS = 600
@@ -19,7 +21,7 @@ def _varied(X: Table) -> NDArray[np.bool_]:
 
 
 def separation(X: Table, y: Rows) -> Table:
-    """η²: the share of each column's variance that lies between the class means."""
+    """R²: the share of each column's variance that lies between the class means."""
     centred = X - X.mean(axis=0)
     between = sum(centred[y == c].sum(axis=0) ** 2 / np.count_nonzero(y == c) for c in np.unique(y))
     total = np.where(_varied(X), (centred**2).sum(axis=0), np.inf)
@@ -27,7 +29,11 @@ def separation(X: Table, y: Rows) -> Table:
     return shares
 
 
-def explore(problem: Problem) -> Exploration:
+def run(progress: Progress) -> tuple[Exploration, list[Outcome]]:
+    return _explore(progress.problem), []
+
+
+def _explore(problem: Problem) -> Exploration:
     data = problem.data
     X = whole_table(data)
     columns, shares = encoded_columns(data.features), separation(X, data.y)

@@ -1,0 +1,50 @@
+"""A split scheme: which rows train and which test, and how far the splits overlap."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.study import splits
+from reportgen.study.splits import Rows, Split
+
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class RepeatedFolds:
+    """Stratified cross-validation, in which the rows of a group stay together."""
+
+    y: Rows
+    groups: Rows  # for each row, the first of its group
+    repeats: int
+    seed: int
+
+    @cached_property
+    def strata(self) -> Rows:
+        """A group counts as of its first row's class, unless groups hold several and that leaves too few."""
+        leaders = np.bincount(self.y[np.unique(self.groups)])
+        mixed = np.any(self.y != self.y[self.groups])
+        return np.zeros_like(self.y) if mixed and np.count_nonzero(leaders > 1) < 2 else self.y
+
+    @cached_property
+    def folds(self) -> int:
+        return min(FOLDS, int(np.bincount(self.strata[np.unique(self.groups)]).max()))
+
+    @cached_property
+    def splits(self) -> tuple[Split, ...]:
+        return tuple(splits.cross_validation(self.strata, self.groups, self.folds, self.repeats, self.seed))
+
+    @property
+    def overlap(self) -> float:
+        """Test rows over training rows, for the Nadeau-Bengio correction."""
+        return 1 / (self.folds - 1)
+
+    def holdout(self, test_size: float, stratify: bool) -> Split:
+        return splits.holdout(self.y, self.strata, self.groups, test_size, stratify, self.seed)
+
+    def inner(self, outer: Split) -> list[Split]:
+        """Folds of a split's training rows, for choosing settings."""
+        rows = outer.train
+        inner = splits.cross_validation(self.strata[rows], self.groups[rows], FOLDS, 1, self.seed)
+        return [Split(s.number, rows[s.train], rows[s.test]) for s in inner if np.ptp(self.y[rows[s.train]])]
