@@ -9,7 +9,7 @@ from reportgen.study.findings import models, rule
 from reportgen.study.findings.rule import Found, found, printed
 
 MOSTLY = 0.5
-FLAT_MEDIAN = 0.85
+SHORT_MEDIAN, FLAT_MEDIAN = 0.1, 0.85
 
 
 def separability(results: DatasetResults, settings: Study) -> Found:
@@ -87,6 +87,11 @@ def _cause(matrix: KernelMatrix, results: DatasetResults, settings: Study) -> st
             next((search for search in tuning.searches if search.kernel == name), None) if tuning else None
         )
         gain = next(change.gain.mean for change in tuning.changes if change.kernel == name) if tuning else 0
-        mended = chosen and chosen.coef0 and printed(gain) >= rule.NOTABLE
-        return "homogeneous" if settings.coef0 == 0 and settings.degree > 1 and mended else "plain"
-    return "narrow" if matrix.near_zero > MOSTLY else "flat" if matrix.median > FLAT_MEDIAN else "graded"
+        if not chosen or printed(gain) < rule.NOTABLE or settings.coef0 != 0 or settings.degree < 2:
+            return "plain"
+        if chosen.coef0:
+            return "homogeneous"
+        return "odd" if settings.degree % 2 and not (chosen.degree or 1) % 2 else "plain"
+    if matrix.near_zero > MOSTLY:
+        return "narrow"
+    return "short" if matrix.median < SHORT_MEDIAN else "flat" if matrix.median > FLAT_MEDIAN else "graded"

@@ -8,6 +8,7 @@ from reportgen.spec import Study
 from reportgen.study.findings import rule
 from reportgen.study.findings.rule import Found, Values, found, leaders, printed
 from reportgen.study.plan import TRAINING_SCORE_ROWS
+from reportgen.study.statistics import COVERAGE
 
 OVERFIT_GAP, UNDERFIT_GAP = 0.10, 0.03
 LEAK_LOSS = 0.05
@@ -65,7 +66,7 @@ def headline(results: DatasetResults, settings: Study) -> Found:
     stands, tuned = standing(comparison), comparison is not results.kernels
     yield found("headline", tuned=tuned, **stands)
     if not comparison.learnt:
-        yield found("no_better_than_chance")
+        yield found("no_better_than_chance", undecided=stands["score"] - comparison.baseline >= rule.LARGE)
     elif failed := [score.kernel for score in comparison.ranked if score.kernel not in comparison.learnt]:
         yield found("not_above_baseline", kernels=failed, passed=comparison.learnt)
     if comparison.pairs:
@@ -93,13 +94,19 @@ def _recommendation(results: DatasetResults, settings: Study, stands: Values) ->
         if kernel != "linear"
         and (other == "linear" or scores[other].n_support <= CHEAPER * scores[kernel].n_support)
     ]
+    spread = scores[kernel].score
+    # Splits that all score 100% have no spread, but the sample is finite: Clopper and Pearson's bound.
+    faultless = min(scores[kernel].values) == 1
+    sizes = results.holdout.n_train + results.holdout.n_test
+    rows = results.origin.groups.count if results.origin.groups else sizes
     return found(
         "recommendation",
         kernel=kernel,
         **chosen,
-        score=scores[kernel].score.mean,
-        low=scores[kernel].score.low,
-        high=scores[kernel].score.high,
+        score=spread.mean,
+        low=((1 - COVERAGE) / 2) ** (1 / rows) if faultless else spread.low,
+        high=spread.high,
+        faultless=faultless,
         tuned=comparison is not results.kernels,
         weighted=bool(results.weighting and results.weighting.used),
         support={name: scores[name].n_support for name in (kernel, *as_good)},
@@ -162,7 +169,7 @@ def scaling(results: DatasetResults, settings: Study) -> Found:
     for matrix in results.diagnosis.raw if results.diagnosis else ():
         change = next(change for change in part.changes if change.kernel == matrix.kernel)
         if matrix.saturated > 0.5 and change.gain.mean >= rule.NOTABLE:
-            below = change.before < part.baseline - rule.NOTABLE
+            below = change.before < part.baseline - rule.LARGE
             yield found(
                 "raw_saturation",
                 score=change.before,

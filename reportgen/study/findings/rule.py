@@ -8,9 +8,10 @@ Found = Iterator[Values]
 
 LEVEL = 0.05  # of significance
 NOTABLE = 0.02  # a difference in score that is worth having
+LARGE = 0.10  # one that is unlikely to be mere noise
 EDGE_LEAD = 0.002  # what the edge of a grid must gain on the rest of it to matter
 GIVEN_AWAY = 0.96  # the share of the baseline's errors that a feature removes if it all but is the label
-CLEAR_CONTRAST = 0.9
+FAINT_CONTRAST, CLEAR_CONTRAST = 0.6, 0.9
 
 
 def found(kind: str, /, **values: Any) -> Values:
@@ -29,4 +30,5 @@ def leaders(scores: Mapping[str, float]) -> list[str]:
 def contrast(easiest: Values, hardest: Values | None) -> Values:
     pairs = {"easiest": easiest, "hardest": hardest}
     marked = {name: pair and pair | {"perfect": pair["share"] == 1} for name, pair in pairs.items()}
-    return found("class_separation", **marked, poor=(hardest or easiest)["share"] < CLEAR_CONTRAST)
+    poor, faint = (hardest or easiest)["share"] < CLEAR_CONTRAST, easiest["share"] < FAINT_CONTRAST
+    return found("class_separation", **marked, poor=poor, faint=faint)
