@@ -1,3 +1,4 @@
+import ctypes
 import os
 import re
 import signal
@@ -143,6 +144,13 @@ def lacking():
     return lambda name: (pytest.fail if os.environ.get("REPORTGEN_REQUIRE_TOOLS") else pytest.skip)(
         f"needs {name}"
     )
+
+
+@pytest.fixture(scope="session")
+def not_under_wine():
+    """Skips a test that needs a part of Windows which Wine does differently."""
+    wine = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+    return lambda why: wine and pytest.skip(f"under Wine, {why}")
 
 
 @pytest.fixture(scope="session")

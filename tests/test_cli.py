@@ -46,7 +46,7 @@ def test_a_build_prints_paths_and_keeps_a_log_quiet(cli, here):
         here / "output/iris-sonar" / n for n in names
     }
     saved = json.loads((here / "output/iris-sonar/results.json").read_bytes())
-    assert (saved["format"], saved["settings"]["seed"], len(saved["datasets"][1]["sha256"])) == (1, 42, 64)
+    assert (saved["format"], saved["settings"]["seed"], len(saved["datasets"][1]["sha256"])) == (2, 42, 64)
     assert (here / "output/iris-sonar/figures/datasets.svg").exists()
 
 
@@ -115,3 +115,8 @@ def test_render_imports_no_solver(sonar, here):
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
     assert (here / "again/results.json").read_bytes() == (sonar / "results.json").read_bytes()
     assert "实验报告" in (here / "again/report.html").read_text(encoding="utf-8")
+
+
+def test_an_option_with_one_value_cannot_be_repeated(here, cli):
+    result = cli("build", "--C", 1, "--C", 10)
+    assert (result.status, "--C" in result.err, (here / "output").exists()) == (2, True, False)

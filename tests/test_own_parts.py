@@ -85,7 +85,7 @@ def test_notes_add_replace_and_quote(here, draft, words, contents):
     text = words(here / "out")
     assert f"I measured {mean:.1%} with x2." in text
     assert "On single splits" not in text
-    assert "Mean accuracy (%) over 10 splits" in text
+    assert "Mean accuracy (%) at the given settings, over 10 splits" in text
     assert re.search(r"Limits\..*My own view\. 6 Questions Why a margin\?", text)
     assert "wrote the text of “4.4 Comparing the kernels”" in text
     assert "wrote the closing part of “5 Conclusions”" in text

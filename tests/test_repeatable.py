@@ -14,6 +14,8 @@ from reportgen import cache, pipeline
 from reportgen.errors import InputError
 from reportgen.study import execute
 
+COARSE_CLOCK = "Dask waits for Windows' coarse clock to repeat itself, and Wine's never does"
+
 
 def test_two_uncached_builds_give_the_same_bytes(here, spawn, blobs, contents):
     machines = {
@@ -54,7 +56,8 @@ def test_two_uncached_builds_give_the_same_bytes(here, spawn, blobs, contents):
     assert [word for word in private if word.encode() in text] == []
 
 
-def test_dask_gives_the_same_results(here, draft):
+def test_dask_gives_the_same_results(here, draft, not_under_wine):
+    not_under_wine(COARSE_CLOCK)
     draft(out="local", no_cache=True)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         draft(out="dask", scheduler=cluster.scheduler_address, no_cache=True)
@@ -62,7 +65,8 @@ def test_dask_gives_the_same_results(here, draft):
     assert Path("dask/results.json").read_bytes() == Path("local/results.json").read_bytes()
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(here, draft, monkeypatch):
+def test_an_unreachable_scheduler_is_a_clear_error(here, draft, monkeypatch, not_under_wine):
+    not_under_wine(COARSE_CLOCK)
     monkeypatch.setattr(execute, "CONNECT_SECONDS", 0.5)
     with socket.socket() as deaf:  # bound, so the port is ours, but not listening
         deaf.bind(("127.0.0.1", 0))

@@ -204,7 +204,8 @@ def _check_features(features: tuple[Feature, ...], dropped: list[DroppedColumn],
     if not features:
         reasons = listed([f"{column.column!r} ({column.reason.replace('_', ' ')})" for column in dropped])
         raise InputError(
-            f"no column is usable as a feature. Left out: {reasons}. Add a column of measurements, or use one with --keep."
+            f"no column is usable as a feature. Left out: {reasons}. "
+            "Add a column of measurements, or use one with --keep."
         )
     encoded = sum(len(feature.categories) or 1 for feature in features)
     widest = max(features, key=lambda feature: len(feature.categories))

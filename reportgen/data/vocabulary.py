@@ -24,7 +24,8 @@ _LOOSE_ID = re.compile(
 )
 _INDIVIDUAL = re.compile(
     "(patient|subject|subj|person|participant|individual|speaker|writer|volunteer|student|customer|user|animal"
-    "|donor|specimen) ?(id|no|nr|num|number|code|name)?|name|[psu]id|(患者|病人|被试|受试者|志愿者|说话人|用户|个体)(号|代码)?"
+    "|donor|specimen) ?(id|no|nr|num|number|code|name)?|name|[psu]id"
+    "|(患者|病人|被试|受试者|志愿者|说话人|用户|个体)(号|代码)?"
 )
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)|date .*|.*(日期|时间戳)")
 

@@ -16,8 +16,9 @@ OWN_FAULTS = {
     "indefinite": "it stops at another point than SVC, which a right solver may do on this kernel",
 }
 WARNINGS = {
-    "possible_leak": "'{column}' alone nearly gives the label away. If it would not be known in advance, use --drop.",
-    "no_better_than_chance": "no kernel is significantly better than guessing, so the report recommends none.",
+    "possible_leak": "'{column}' alone nearly gives the label away. "
+    "If it would not be known in advance, use --drop.",
+    "no_better_than_chance": "no kernel is significantly better than guessing, so none is recommended.",
     "own_solver_differs": "your solver differs with the {kernel} kernel: {how}. "
     "It agrees with SVC on {agreement:.1%} of the test rows.",
     "not_converged": "{fits} of the fits by {solver} stopped at the iteration limit; the report says where.",

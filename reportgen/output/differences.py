@@ -72,7 +72,7 @@ def without_own_solver(results: Any) -> Any:
 
 
 def without_sigmoid_svc(results: Any) -> Any:
-    """SVC takes tanh from the system. On a problem that is not convex, its last bit can change where SVC stops."""
+    """SVC takes tanh from the system. Without convexity, its last bit can change where SVC stops."""
 
     def depends(item: dict[str, Any]) -> bool:
         kind, sigmoid = str(item.get("kind")), "sigmoid" in (item.get("kernel"), *item.get("kernels", ()))

@@ -42,7 +42,7 @@ def from_format_1(saved: dict[str, Any]) -> dict[str, Any]:
 
 
 def _could_be_copies(datasets: list[dict[str, Any]]) -> list[str]:
-    """Features that were used, and would now be left out as copies of the label. Filled cells blur the sign of one."""
+    """Features that might now be left out as copies of the label. Filled cells can hide such a copy."""
     left_out = {column["column"] for dataset in datasets for column in dataset["origin"]["dropped_columns"]}
     return [
         feature["name"]

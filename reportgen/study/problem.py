@@ -104,7 +104,8 @@ def _require_testable(scheme: RepeatedFolds, data: Dataset) -> None:
         return
     if named := data.origin.groups:
         raise InputError(
-            f"{data.origin.source}: fewer than two classes are spread over several groups of '{named.column}', "
+            f"{data.origin.source}: fewer than two classes are spread over several groups "
+            f"of '{named.column}', "
             "so nothing is left to test on. Add more groups, or give --no-group."
         )
     raise InputError(

@@ -11,7 +11,7 @@ from reportgen.spec import Reading
 
 
 def test_too_many_rows_can_be_sampled(read):
-    content = "0.5,a\n1.5,b\n" * (MAX_ROWS // 2) + "2.5,a\n"
+    content = "0.5,a\n1.5,b\n0.7,a\n0.5,b\n" * (MAX_ROWS // 4) + "2.5,a\n"
     with pytest.raises(InputError, match=r"200,000 rows.*--sample N"):
         read(content)
     assert np.bincount(read(content, sample=100).y).tolist() == [50, 50]

@@ -7,6 +7,7 @@ import pytest
 
 from reportgen import render
 from reportgen.config import resolve
+from reportgen.results.storage import read_stored, restore
 
 ROOT = Path(__file__).parents[2]
 
@@ -64,7 +65,7 @@ def test_moved_data_is_asked_for(saved, cli, tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ('{"format": 2}', "newer reportgen"),
+        ('{"format": 3}', "newer reportgen"),
         ('{"format": 1', "damaged"),
         ('{"format": 1}', "damaged"),
         ("[]", "damaged"),
@@ -116,3 +117,34 @@ def test_another_cpus_sine_is_not_a_difference(here, draft, spawn):
     draft("circles", kernel=["linear", "sigmoid"])
     check = spawn("verify", "out", GLIBC_TUNABLES="glibc.cpu.hwcaps=-AVX2,-FMA")
     assert check.communicate()[0].startswith(b"The saved results match")
+
+
+def test_format_1_verifies_with_its_old_defaults_as_settings(here, cli):
+    fixture = ROOT / "tests/fixtures/format-1"
+    settings = restore(read_stored(fixture), fixture).settings
+    assert (settings.class_weight, settings.search, settings.laplacian_scale) == ("none", "narrow", "plain")
+    assert cli("verify", fixture).status == 0
+    results = json.loads((fixture / "results.json").read_bytes())
+    results["datasets"][0]["fits"][3]["correct"] -= 1
+    Path("results.json").write_text(json.dumps(results))
+    assert cli("verify", ".").status == 1
+
+
+def test_what_the_saved_run_did_not_measure_is_no_difference(saved, cli):
+    saved(lambda results: results["datasets"][0].pop("diagnosis"))
+    assert cli("verify", "out").status == 0
+
+
+@pytest.mark.parametrize(
+    ("solver", "kernel", "status"), [("svc", "sigmoid", 0), ("smo", "sigmoid", 1), ("svc", "rbf", 1)]
+)
+def test_only_svcs_sigmoid_fits_may_differ(here, draft, cli, solver, kernel, status):
+    draft(kernel=["rbf", "sigmoid"])
+    results = json.loads(Path("out/results.json").read_bytes())
+    fit = next(
+        fit for fit in results["datasets"][0]["fits"] if (fit["solver"], fit["kernel"]) == (solver, kernel)
+    )
+    fit["correct"] -= 1
+    Path("out/results.json").write_text(json.dumps(results))
+    result = cli("verify", "out")
+    assert (result.status, "sigmoid" in result.out) == (status, kernel == "sigmoid")

@@ -108,13 +108,20 @@ def comparison(kernels, solvers, sd=0.04):
 
 def tuning(kernels, low=0.5):
     grid = np.linspace(low, 1, 30).reshape(6, 5)
+    Cs, factors = (0.01, 0.1, 1, 10, 100, 1000), (1 / 16, 1 / 4, 1, 4, 16)
     return saved.Tuning(
         metric="balanced_accuracy",
         baseline=0.5,
-        Cs=(0.01, 0.1, 1, 10, 100, 1000),
-        gamma_factors=(1 / 16, 1 / 4, 1, 4, 16),
+        Cs=Cs,
+        gamma_factors=factors,
         searches=[
-            {"kernel": kernel, "grid": grid[:, : 1 if kernel == "linear" else 5].tolist(), "best": (5, 0)}
+            {
+                "kernel": kernel,
+                "grid": grid[:, : 1 if kernel == "linear" else 5].tolist(),
+                "best": (5, 0),
+                "Cs": Cs,
+                "gamma_factors": (1,) if kernel == "linear" else factors,
+            }
             for kernel in kernels
         ],
         changes=(),

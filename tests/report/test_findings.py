@@ -4,19 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen.data.load import load
 from reportgen.errors import ReportError
 from reportgen.output.alerts import require_agreement
 from reportgen.results.saved import Results
+from reportgen.study.findings import models, rule
 from reportgen.study.findings.decide import decide
-from reportgen.study.problem import pose_all
 
 
 @pytest.fixture(scope="module")
 def base(study, blobs):
     frame = blobs((40, 40), apart=1.2)
-    results = study(frame, kernel=("linear", "rbf", "sigmoid"), quick=False)
-    return results, pose_all(load([frame], results.settings), results.settings)
+    return study(frame, kernel=("linear", "rbf", "sigmoid"), quick=False, C=1)
 
 
 @pytest.fixture
@@ -24,8 +22,7 @@ def edited(base):
     """The base results with some values set, as in {"kernels.scores.0.training": 1}, and findings anew."""
 
     def edit(changes):
-        results, problems = base
-        saved = results.model_dump(mode="json")
+        saved = base.model_dump(mode="json")
         for path, value in changes.items():
             *parents, last = (int(key) if key.lstrip("-").isdigit() else key for key in path.split("."))
             holder = saved["datasets"][0]
@@ -33,7 +30,9 @@ def edited(base):
                 holder = holder[key]
             holder[last] = value
         changed = Results.model_validate(saved)
-        return changed.model_copy(update={"findings": tuple(decide(problems, list(changed.datasets)))})
+        of_table = [f.model_dump(exclude={"dataset"}) for f in base.findings if f.kind == "class_separation"]
+        findings = tuple(decide(changed.datasets, changed.settings, [of_table]))
+        return changed.model_copy(update={"findings": findings})
 
     return edit
 
@@ -76,7 +75,9 @@ def peak(row, column, lead):
         grid = np.full((7, 6 if at else 1), 0.7)
         best = (row, column) if at == 1 else (3, 0 if at == 0 else 3)
         grid[best] += lead
-        changes |= {f"tuning.searches.{at}.grid": grid.tolist(), f"tuning.searches.{at}.best": best}
+        axes = {"Cs": [2.0**at for at in range(7)], "gamma_factors": [2.0**at for at in range(grid.shape[1])]}
+        search = axes | {"grid": grid.tolist(), "best": best}
+        changes |= {f"tuning.searches.{at}.{key}": value for key, value in search.items()}
     return changes
 
 
@@ -114,30 +115,46 @@ FLAT, RISING = [0.8] * 10, np.linspace(0.5, 0.95, 10).tolist()
 EARLY = [0.6, 0.7, *[0.8] * 8]
 CONFUSED = {"holdout.featured": "linear", "holdout.runs.0.confusion": [[5, 3], [1, 7]]}
 CASES = [
-    ("No kernel was shown to beat the baseline", above_baseline(0, 0, 0), above_baseline(1, 0, 0)),
-    ("but not for the sigmoid kernel", above_baseline(1, 1, 0), above_baseline(1, 1, 1)),
-    ("The linear kernel is shown to beat every other", ranked(True, True), ranked(False, True)),
-    ("was shown to be the best", ranked(True, True), ranked(True, True) | above_baseline(0, 0, 0)),
     (
-        "beat the sigmoid kernel, but cannot be told apart from the RBF",
+        "No kernel was significantly better than the baseline, so these scores may be luck alone. Table",
+        above_baseline(0, 0, 0),
+        above_baseline(1, 0, 0),
+    ),
+    (
+        "The sigmoid kernel did not beat the baseline significantly",
+        above_baseline(1, 1, 0),
+        above_baseline(1, 1, 1),
+    ),
+    ("No other kernel did as well: the gap was 5.0 to 10.0 points", ranked(True, True), ranked(False, True)),
+    (
+        "we recommend the linear kernel (C = 1)",
+        ranked(True, True),
+        ranked(True, True) | above_baseline(0, 0, 0),
+    ),
+    (
+        "The sigmoid kernel fell 10.0 points short, a significant loss",
         ranked(False, True),
         ranked(False, False),
     ),
     (
-        "overfitting in the RBF kernel, which scored 14.0 points",
+        "overfitting in the RBF kernel",
         training(0.9, 0.99, 0.88),
         training(0.9, 0.9, 0.88),
     ),
     ("underfitting in the sigmoid kernel", training(0.9, 0.9, 0.81), training(0.9, 0.9, 0.88)),
-    ("Standardising was shown to help the RBF", gain("scaling", 0.2, True), gain("scaling", 0.2, False)),
     (
-        "Raw features were shown to do better with the RBF",
+        "Standardising the features significantly helped the RBF",
+        gain("scaling", 0.2, True),
+        gain("scaling", 0.2, False),
+    ),
+    (
+        "The loss is significant for the RBF kernel. The features’ own scales",
         gain("scaling", -0.2, True),
         gain("scaling", 0.2, True),
     ),
-    ("tuning was shown to help the RBF kernel", gain("tuning", 0.2, True), gain("tuning", 0.2, False)),
-    ("edge of the grid for the RBF kernel (largest C and smallest γ)", peak(6, 0, 0.1), peak(3, 3, 0.1)),
-    ("For the RBF kernel the best cell is on an edge, but", peak(6, 0, 0.001), peak(6, 0, 0.1)),
+    ("The gain is significant for the RBF kernel", gain("tuning", 0.2, True), gain("tuning", 0.2, False)),
+    ("For the RBF kernel the score was still rising at the edge", peak(6, 0, 0.1), peak(3, 3, 0.1)),
+    ("still rising at the edge", peak(6, 0, 0.003), peak(6, 0, 0.001)),
     (
         "commonest of the 4 errors was to take “c0” for “c1”",
         CONFUSED,
@@ -174,16 +191,16 @@ CASES = [
     ),
     ("hardly responded", penalty(FLAT[:7], FLAT[:7]), penalty(RISING[:7], FLAT[:7])),
     (
-        "The RBF kernel stopped gaining at 19 rows",
-        curves(RISING, EARLY, RISING),
-        curves(RISING, RISING, RISING),
+        "The RBF kernel depended most on the amount of data, rising from 50.0% to 95.0%",
+        curves(EARLY, RISING, FLAT),
+        curves(RISING, EARLY, FLAT),
     ),
     (
-        "the linear kernel had the highest mean with the fewest rows, and the RBF",
+        "the linear kernel did best with the fewest samples, and the RBF",
         curves(FLAT, RISING, EARLY),
         curves(FLAT, EARLY, EARLY),
     ),
-    ("further rows would add something", late(0.05, True), late(0.05, False)),
+    ("further samples would probably add something", late(0.05, True), late(0.05, False)),
     ("the question stays open", late(0.05, False), late(0.005, False)),
     (
         "largest standard deviation is 50 times",
@@ -213,16 +230,16 @@ def test_a_worse_objective_fails_the_build(edited):
 
 
 TABLES = {
-    "class_imbalance": (lambda make: make((198, 2)), "“c0” has 99.0 times as many rows as “c1”"),
-    "rare_classes": (lambda make: make((20, 20, 3)), "fewer rows than folds in “c2”"),
-    "small_table": (lambda make: make((9, 8)), "With only 17 rows"),
-    "wide_table": (lambda make: make(features=80, apart=0.3), "more features than rows"),
+    "class_imbalance": (lambda make: make((198, 2)), "“c0” has 99.0 times as many samples as “c1”"),
+    "rare_classes": (lambda make: make((20, 20, 3)), "fewer samples than folds in “c2”"),
+    "small_table": (lambda make: make((9, 8)), "With only 17 samples"),
+    "wide_table": (lambda make: make(features=80, apart=0.3), "more features than samples"),
     "duplicate_rows": (lambda make: pd.concat([make(), make()[:9]]), "copies always stay on the same side"),
     "possible_leak": (
         lambda make: make().assign(f1=np.repeat([0, 1], 30) * np.geomspace(0.01, 900, 60)),
-        "By itself, “f1” tells the classes apart",
+        "The label can nearly be read off “f1”",
     ),
-    "no_better_than_chance": (lambda make: make(apart=0), "no kernel was shown to beat guessing"),
+    "no_better_than_chance": (lambda make: make(apart=0), "no kernel was significantly better than guessing"),
 }
 
 
@@ -230,9 +247,9 @@ TABLES = {
 def test_awkward_table_is_mentioned(kind, base, study, blobs, page, words):
     make, sentence = TABLES[kind]
     results = study(make(blobs), kernel=("linear", "rbf"))
-    assert kind in kinds(results) - kinds(base[0])
+    assert kind in kinds(results) - kinds(base)
     assert sentence in words(page(results))
-    assert sentence not in words(page(base[0]))
+    assert sentence not in words(page(base))
 
 
 def test_a_category_that_names_the_class_is_a_leak(study, blobs):
@@ -240,10 +257,36 @@ def test_a_category_that_names_the_class_is_a_leak(study, blobs):
     assert [f.column for f in study(frame, kernel="rbf").findings if f.kind == "possible_leak"] == ["ward"]
 
 
-def test_setosa_may_simply_be_separable(study, page, words):
-    assert "possible_leak" not in kinds(study("iris", kernel="rbf"))
-    text = words(page(study("iris", kernel="rbf", positive="setosa")))
-    assert "The classes may simply be that easy to separate" in text
+def test_setosa_is_separable_and_no_leak(study, page, words):
+    assert not {"possible_leak", "separable"} & kinds(study("iris", kernel="rbf"))
+    results = study("iris", kernel=("linear", "poly"), positive="setosa")
+    assert "possible_leak" not in kinds(results)
+    text = words(page(results))
+    assert "The classes are linearly separable." in text
+    assert "The linear and polynomial kernels tied for the highest mean accuracy, 100.0%" in text
+    assert "could still be as low as 97.6%" in text  # Clopper and Pearson, for 150 of 150
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "sentence"),
+    [
+        (models, "OVERFIT_GAP", "no training score is {} points above"),
+        (rule, "NOTABLE", "within {} points"),
+    ],
+)
+def test_a_sentence_quotes_the_threshold_that_decided_it(
+    edited, page, words, monkeypatch, module, name, sentence
+):
+    for points in (37, 41):
+        monkeypatch.setattr(module, name, points / 100)
+        assert sentence.format(points) in words(page(edited({})))
+
+
+def test_a_kernel_that_tuning_mends_is_not_blamed(study, page, words):
+    results = study("circles", kernel=("poly", "rbf"), quick=False, sample=120)
+    (mended,) = (f for f in results.findings if f.kind == "loss_removed")
+    assert (mended.kernel, mended.before > 0.2) == ("poly", True)
+    assert "was down to those settings" in words(page(results))
 
 
 def test_constant_pixels_are_named(study, page, words):
@@ -261,8 +304,8 @@ def test_rbf_is_shown_to_beat_linear_on_circles_only(study, page, words):
     assert (rankings["circles"].best, rankings["circles"].tied_with) == ("rbf", [])
     assert rankings["iris"].tied_with
     text = words(page(results))
-    assert "the RBF kernel on circles and the linear kernel on iris" in text
-    assert "every row of “versicolor” lies above every row of “setosa” in petal length" in text
+    assert "the RBF kernel on the circles data and the linear kernel on the iris data" in text
+    assert "petal length (cm) alone separates “versicolor” from “setosa”" in text
     assert "No feature in Table 3 reaches" in text
 
 

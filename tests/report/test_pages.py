@@ -93,7 +93,7 @@ def test_nothing_runs_off_the_page(awkward, engine):
     pdf = engine(awkward)
     assert beyond_the_edge(pdf) == []
     text = text_of(pdf)
-    assert (text.count("word"), text.count("0.123456")) == (1500, 20)
+    assert (len(re.findall(r"\bword", text)), text.count("0.123456")) == (1500, 20)
     assert len(re.findall(r"row\s*value", text)) > 1  # a long table repeats its header
 
 

@@ -82,7 +82,7 @@ def test_equations_captions_and_references_are_native(report):
     assert len(body.xpath(".//m:oMath")) > 100
     assert fields(body).count(r"SEQ Figure \* ARABIC") == len(report.inline_shapes) == 16
     assert (
-        fields(body).count(r"SEQ Table \* ARABIC") == len(body.xpath("w:tbl[w:tr/w:trPr/w:tblHeader]")) == 12
+        fields(body).count(r"SEQ Table \* ARABIC") == len(body.xpath("w:tbl[w:tr/w:trPr/w:tblHeader]")) == 13
     )
     targets = {field.split()[1] for field in fields(body) if "REF" in field}
     assert len(targets) > 50

@@ -30,7 +30,7 @@ SPLITS = list(RepeatedStratifiedKFold(n_splits=5, n_repeats=10, random_state=42)
 
 
 def model(kernel, **settings):
-    chosen = (lambda A, B: np.exp(-cdist(A, B) / 60)) if kernel == "laplacian" else kernel
+    chosen = (lambda A, B: np.exp(-cdist(A, B) / 60**0.5)) if kernel == "laplacian" else kernel
     return make_pipeline(StandardScaler(), SVC(kernel=chosen, **settings))
 
 
@@ -58,7 +58,7 @@ def test_fits_csv_holds_the_default_plan(sonar):
     assert counts["holdout"].to_dict() == {"smo": 1, "svc": 1, "textbook": 1}
     assert counts["kernels"].to_dict() == {"smo": 50, "svc": 50}
     assert counts["size"].to_dict() == {"smo": 200, "svc": 200}
-    assert counts["tuned"].to_dict() == {"smo": 10}
+    assert counts["tuned"].to_dict() == {"smo": 20}
 
 
 def test_worked_example(saved):
@@ -121,8 +121,35 @@ def test_imputing_encoding_and_balanced_accuracy(study, blobs):
     )
     folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=42)
     expected = cross_val_score(
-        make_pipeline(columns, SVC()), frame, frame.label, cv=folds, scoring="balanced_accuracy"
+        make_pipeline(columns, SVC(class_weight="balanced")),
+        frame,
+        frame.label,
+        cv=folds,
+        scoring="balanced_accuracy",
     )
     kernels = study(frame, kernel="rbf").datasets[0].kernels
     np.testing.assert_allclose(kernels.scores[1].values, expected)
     assert kernels.baseline == pytest.approx(0.5)
+
+
+def test_the_recommended_settings_are_those_of_a_plain_grid_search(saved):
+    grid = {"svc__C": 2.0 ** np.arange(-5, 9, 2), "svc__gamma": 2.0 ** np.arange(-3, 3) / 60}
+    expected = GridSearchCV(model("rbf"), grid, cv=SPLITS[:10]).fit(X, Y).best_params_
+    search = next(search for search in saved.tuning.searches if search.kernel == "rbf")
+    assert (search.Cs[search.best[0]], search.gamma) == pytest.approx(tuple(expected.values()))
+
+
+def test_a_fixed_penalty_is_unweighted_with_the_weighted_score_beside_it(study, blobs):
+    frame = blobs((90, 15), apart=0.8)
+    saved = study(frame, kernel="linear", C=1).datasets[0]
+    folds = list(RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=42).split(frame, frame.label))
+
+    def expected(splits, **settings):
+        features = frame.drop(columns="label")
+        fitted = model("linear", **settings)
+        return cross_val_score(fitted, features, frame.label, cv=splits, scoring="balanced_accuracy").mean()
+
+    assert not saved.weighting.used
+    assert saved.kernels.ranked[0].score.mean == pytest.approx(expected(folds))
+    beside = expected(folds[: saved.plan.side_splits], class_weight="balanced")
+    assert saved.weighting.changes[0].after == pytest.approx(beside)

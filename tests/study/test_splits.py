@@ -52,7 +52,7 @@ def test_test_rows_do_not_change_the_training_rows():
 
 def test_the_plan_shrinks_with_rows_width_and_classes():
     def repeats(*shape):
-        return make_plan(*shape, folds=5, grouped=False, quick=False).repeats
+        return make_plan(*shape, Study(), folds=5, grouped=False).repeats
 
     assert [repeats(rows, 20, 2) for rows in (1000, 1001, 4001)] == [10, 3, 1]
     assert repeats(500, 2000, 2) == repeats(900, 20, 26) == 3

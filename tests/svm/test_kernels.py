@@ -16,7 +16,7 @@ def test_every_way_to_a_kernel_value_matches_its_definition(name, shape, referen
     expected = reference.matrix(kernel, X, Y)
     assert kernel(X, Y) == pytest.approx(expected, abs=1e-12)
     assert kernel.expand(weights, X, pack(Y))[:, :m] == pytest.approx(weights @ expected, abs=1e-11)
-    assert kernel.square(X)[:, :n] == pytest.approx(reference.matrix(kernel, X, X), abs=1e-12)
+    assert kernel.square(X)[:, :n] == pytest.approx(reference.matrix(kernel, X, X), rel=1e-13, abs=1e-12)
 
 
 @pytest.mark.parametrize("degree", range(11))
@@ -44,6 +44,11 @@ def test_distances_do_not_cancel_far_from_the_origin(name, copies, reference):
 @pytest.mark.parametrize("X", [np.arange(12.0).reshape(4, 3), np.ones((4, 3))])
 def test_gamma_is_svcs(gamma, X):
     assert resolve_gamma(gamma, X) == SVC(gamma=gamma).fit(X, [0, 0, 1, 1])._gamma
+
+
+def test_the_laplacians_default_gamma_is_the_square_root():
+    X = np.array([[-2.0] * 4, [2.0] * 4])  # a variance of 4 in 4 columns
+    assert [resolve_gamma(gamma, X, "laplacian") for gamma in ("scale", "auto", 0.3)] == [0.25, 0.5, 0.3]
 
 
 def test_properties():

@@ -49,7 +49,7 @@ def _matrix(kernel: Kernel, X: Table) -> KernelMatrix:
 
 
 def _separable(problem: Problem) -> tuple[bool | None, ...]:
-    """For each pair of classes. Of a large table only a sample is tried, which can prove only the negative."""
+    """For each pair of classes. A large table is sampled, which can prove only the negative."""
     if len(problem.classes) > MOST_CLASSES:
         return ()
     rows = np.arange(len(problem.y))

@@ -125,7 +125,7 @@ def setting_of(search: Search) -> Values:
 
 
 def given(results: DatasetResults, settings: Study) -> Found:
-    """Underfit: worse on training rows than the best is on test rows. Otherwise overfit: far better on them."""
+    """Underfit: worse on training rows than the best is on test rows. Else overfit: far better."""
     comparison = results.kernels
     top = next(score for score in comparison.ranked if score.kernel == standing(comparison)["best"])
     varies = printed(min(top.values)) < printed(max(top.values))
@@ -254,7 +254,7 @@ def grouping(results: DatasetResults, settings: Study) -> Found:
 
 
 def leak(results: DatasetResults, settings: Study) -> Found:
-    """A telling feature is suspect if the score rests on it, or if it is nearly perfect among classes that overlap."""
+    """A feature is suspect if the score rests on it, or it is nearly perfect though classes overlap."""
     part, pairs = results.leak, results.diagnosis.separable if results.diagnosis else ()
     assert part
     matters = part.score - part.score_without >= LEAK_LOSS

@@ -1,4 +1,4 @@
-"""What a rule yields, and the thresholds that several share. A finding carries those that its sentence quotes."""
+"""What a rule yields, and shared thresholds. A finding carries those that its sentence quotes."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

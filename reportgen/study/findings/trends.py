@@ -38,7 +38,7 @@ def penalty(results: DatasetResults, settings: Study) -> Found:
 
 
 def size(results: DatasetResults, settings: Study) -> Found:
-    """A curve is judged by one paired difference, from half the rows to all: single steps are mostly noise."""
+    """Judged by one paired difference, from half the rows to all: single steps are mostly noise."""
     part, headline = results.sizes, results.headline(settings)
     tuned = bool(part.tuned) and headline is not results.kernels
     curves = {
