@@ -55,11 +55,11 @@ class Problem:
     def columns(self) -> int:
         return len(encoded_columns(self.data.features))
 
-    def sample(self, rows: Rows, size: int | None, number: int = 0) -> Rows:
-        return splits.subset(rows, self.y, size, self.settings.seed, number)
+    def sample(self, rows: Rows, size: int | None, number: int = 0, least: int = 1) -> Rows:
+        return splits.subset(rows, self.y, size, self.settings.seed, number, least)
 
-    def shrunk(self, split: Split, size: int | None) -> Split:
-        return replace(split, train=self.sample(split.train, size, split.number))
+    def shrunk(self, split: Split, size: int | None, least: int = 1) -> Split:
+        return replace(split, train=self.sample(split.train, size, split.number, least))
 
     def side_splits(self, count: int) -> list[Split]:
         return [self.shrunk(split, self.plan.side_rows) for split in self.splits[:count]]

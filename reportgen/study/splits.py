@@ -90,8 +90,8 @@ def holdout(y: Rows, strata: Rows, groups: Rows, test_size: float, stratify: boo
     )
 
 
-def subset(rows: Rows, y: Rows, size: int | None, seed: int, number: int = 0) -> Rows:
-    """`size` of the rows, stratified and with every class. A smaller subset lies inside a larger one."""
+def subset(rows: Rows, y: Rows, size: int | None, seed: int, number: int = 0, least: int = 1) -> Rows:
+    """`size` of the rows, stratified, with `least` of each class. A smaller subset lies inside a larger."""
     if size is None or size >= len(rows):
         return rows
     shuffled = np.random.default_rng([seed, number]).permutation(len(rows))
@@ -99,6 +99,7 @@ def subset(rows: Rows, y: Rows, size: int | None, seed: int, number: int = 0) ->
     place = np.empty(len(rows))
     classes, counts = np.unique(labels, return_counts=True)
     for label, count in zip(classes, counts, strict=True):
-        place[labels == label] = np.arange(count) / count
+        order = np.arange(count)
+        place[labels == label] = np.where(order < least, order - least, order / count)
     chosen = shuffled[np.argsort(place, kind="stable")[: max(size, len(classes))]]
     return rows[np.sort(chosen)]

@@ -304,7 +304,7 @@ def test_rbf_is_shown_to_beat_linear_on_circles_only(study, page, words):
     assert (rankings["circles"].best, rankings["circles"].tied_with) == ("rbf", [])
     assert rankings["iris"].tied_with
     text = words(page(results))
-    assert "the RBF kernel on the circles data and the linear kernel on the iris data" in text
+    assert "the RBF kernel on the circles data; the linear kernel on the iris data" in text
     assert "petal length (cm) alone separates “versicolor” from “setosa”" in text
     assert "No feature in Table 3 reaches" in text
 

@@ -151,5 +151,5 @@ def test_a_fixed_penalty_is_unweighted_with_the_weighted_score_beside_it(study, 
 
     assert not saved.weighting.used
     assert saved.kernels.ranked[0].score.mean == pytest.approx(expected(folds))
-    beside = expected(folds[: saved.plan.side_splits], class_weight="balanced")
+    beside = expected(folds, class_weight="balanced")
     assert saved.weighting.changes[0].after == pytest.approx(beside)

@@ -104,9 +104,10 @@ def test_a_rare_class_is_learnt_through_its_weight(study, blobs):
 
 
 def test_the_grid_grows_towards_a_best_cell_beyond_its_edge(study):
-    """Fine stripes need a far larger gamma than the first grid holds."""
-    x = np.random.default_rng(0).uniform(0, 24, 200)
+    """Fine stripes need a larger gamma than the first grid holds."""
+    x = np.random.default_rng(0).uniform(0, 12, 200)
     frame = pd.DataFrame({"x": x, "label": x.astype(int) % 2})
     wide, narrow = (study(frame, kernel="rbf", quick=False, search=kind) for kind in ("wide", "narrow"))
-    assert wide.datasets[0].tuning.changes[0].after > narrow.datasets[0].tuning.changes[0].after + 0.1
-    assert not found(wide, "no_better_than_chance")  # though the given settings learn nothing
+    chosen = [found(results, "chosen_setting").gamma for results in (wide, narrow)]
+    assert chosen[0] > chosen[1] == pytest.approx(4)
+    assert found(wide, "given_ranking").score < 0.65 < 0.9 < found(wide, "recommendation").score

@@ -58,6 +58,11 @@ def test_the_plan_shrinks_with_rows_width_and_classes():
     assert repeats(500, 2000, 2) == repeats(900, 20, 26) == 3
 
 
+def test_a_sample_can_keep_its_rare_classes():
+    y = np.repeat([0, 1, 2], [5000, 60, 8])
+    assert np.bincount(y[subset(np.arange(len(y)), y, 200, 0, least=20)]).tolist() == [172, 20, 8]
+
+
 def test_a_test_size_that_leaves_nothing_is_refused():
     with pytest.raises(InputError, match="Lower --test-size"):
         pose("iris", test_size=0.995)

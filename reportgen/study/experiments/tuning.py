@@ -19,6 +19,7 @@ from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
 
 TEST_ROWS = 2_000  # in each fold of the last search
+OF_EACH_CLASS = 50  # a sample keeps these, or the search would choose blind to the rare classes
 
 
 def run(progress: Progress) -> tuple[Tuning | None, list[Outcome]]:
@@ -59,7 +60,9 @@ def tune_on(
     problem: Problem, outer: Split, kernels: Sequence[str], experiment: str
 ) -> list[tuple[Outcome, Searched]]:
     """Each kernel's best setting, trained on all the training rows."""
-    inner = problem.scheme.inner(problem.shrunk(outer, problem.plan.search_rows))[: problem.plan.inner_folds]
+    inner = problem.scheme.inner(problem.shrunk(outer, problem.plan.search_rows, OF_EACH_CLASS))[
+        : problem.plan.inner_folds
+    ]
     folds, trial = (
         [Trial.of(problem, split, "search") for split in inner],
         Trial.of(problem, outer, experiment),
@@ -73,10 +76,12 @@ def tune_on(
 def _search_all_rows(problem: Problem, name: str) -> Searched:
     """The setting to recommend. The outer splits serve as its folds."""
     splits = (
-        problem.shrunk(split, problem.plan.search_rows)
+        problem.shrunk(split, problem.plan.search_rows, OF_EACH_CLASS)
         for split in problem.splits[: 2 * problem.plan.inner_folds]
     )
-    tested = (replace(split, test=problem.sample(split.test, TEST_ROWS)) for split in splits)
+    tested = (
+        replace(split, test=problem.sample(split.test, TEST_ROWS, least=OF_EACH_CLASS)) for split in splits
+    )
     return search(name, [Trial.of(problem, split, "search") for split in tested])
 
 
