@@ -73,8 +73,7 @@ def missing(wanted, text):
 
 
 def _breaks_at(passage, at, text):
-    start = text.find(passage[:at])
-    return start >= 0 and re.search(f"\f.*{re.escape(passage[at:])}", text[start : start + 6000])
+    return re.search(f"{re.escape(passage[:at])}[^\f]*\f[^\f]*{re.escape(passage[at:])}", text)
 
 
 @pytest.mark.parametrize("engine", [typst, weasyprint], ids=["typst", "weasyprint"])
