@@ -13,7 +13,7 @@ from reportgen.spec import Study
 from reportgen.study import splits
 from reportgen.study.plan import make_plan
 from reportgen.study.prepare import encoded_columns
-from reportgen.study.schemes import RepeatedFolds
+from reportgen.study.schemes import FOLDS, RepeatedFolds
 from reportgen.study.splits import Rows, Split
 
 IMBALANCE = 3  # the largest class over the smallest
@@ -75,12 +75,16 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
     groups = first if grouped else np.arange(len(y))
     if data.groups is not None:
         groups = splits.joined(groups, data.groups)
+        own = splits.joined(np.arange(len(y)), data.groups)
+        # Rows with few possible values repeat by chance, and would chain most of the groups into one.
+        if np.bincount(groups).max() > max(len(y) / FOLDS, np.bincount(own).max()):
+            groups, grouped = own, False
     once = RepeatedFolds(y, groups, 1, settings.seed)
-    _require_testable(once, data)
     plan = make_plan(
         len(y), len(encoded_columns(data.features)), len(classes), settings, folds=once.folds, grouped=grouped
     )
     scheme = replace(once, repeats=plan.repeats)
+    _require_testable(scheme, data)
     holdout = scheme.holdout(settings.test_size, settings.stratify)
     if plan.check_rows and len(holdout.train) <= plan.check_rows:
         plan = plan.model_copy(update={"check_rows": None})

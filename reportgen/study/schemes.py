@@ -22,10 +22,14 @@ class RepeatedFolds:
 
     @cached_property
     def strata(self) -> Rows:
-        """A group counts as of its first row's class, unless groups hold several and that leaves too few."""
+        """A group counts as of its first row's class; or of its rarest, where that leaves too few."""
         leaders = np.bincount(self.y[np.unique(self.groups)])
         mixed = np.any(self.y != self.y[self.groups])
-        return np.zeros_like(self.y) if mixed and np.count_nonzero(leaders > 1) < 2 else self.y
+        if not mixed or np.count_nonzero(leaders > 1) >= 2:
+            return self.y
+        rarity = np.argsort(np.argsort(np.bincount(self.y), kind="stable"))[self.y]
+        np.minimum.at(rarity, self.groups, rarity.copy())
+        return rarity[self.groups]
 
     @cached_property
     def folds(self) -> int:

@@ -45,6 +45,17 @@ def test_every_split_follows_the_groups():
         assert not set(split.train // 6) & set(split.test // 6)
 
 
+def test_chance_copies_do_not_chain_people_together(blobs):
+    frame = blobs((42, 18), features=2).round().assign(person=np.arange(60) // 3)
+    assert len(np.unique(posed(frame, group="person").scheme.groups)) == 20
+
+
+def test_a_rare_class_inside_mixed_groups_is_in_every_training_set(blobs):
+    frame = blobs((40, 2)).assign(person=[*np.arange(40) // 4, 0, 1])
+    problem = posed(frame, group="person")
+    assert all(problem.y[split.train].any() for split in problem.splits)
+
+
 def test_groups_can_be_switched_off():
     assert not posed(people(lambda who, _: f"P{who:03}"), group=False).data.origin.groups
 
