@@ -110,6 +110,17 @@ def spawn():
 
 
 @pytest.fixture(scope="session")
+def complaints():
+    """Standard error, less the notice that whichever test first needs the solver gets."""
+
+    def lines(err):
+        text = err if isinstance(err, str) else err.decode(errors="replace")
+        return [line for line in text.splitlines() if not line.startswith("Compiling the solver")]
+
+    return lines
+
+
+@pytest.fixture(scope="session")
 def words():
     """The text that a reader sees in some HTML, or in a folder's report."""
 

@@ -38,9 +38,9 @@ def test_a_wrong_option_gets_one_line(cli, here, arguments, advice):
     assert list(here.iterdir()) == []
 
 
-def test_a_build_prints_paths_and_keeps_a_log_quiet(cli, here):
+def test_a_build_prints_paths_and_keeps_a_log_quiet(cli, here, complaints):
     result = cli("build", *QUICK)
-    assert (result.status, result.err) == (0, "")
+    assert (result.status, complaints(result.err)) == (0, [])
     names = {"report.html", "results.json", "timings.json", "document.json", "figures", "tables"}
     assert {(here / line) for line in result.out.splitlines()} == {
         here / "output/iris-sonar" / n for n in names

@@ -128,17 +128,17 @@ def test_a_stopped_build_leaves_no_worker(here, draft, spawn, contents, name):
     assert contents(here / "out") == before
 
 
-def test_two_builds_at_once(here, spawn, cli, words):
+def test_two_builds_at_once(here, spawn, cli, words, complaints):
     arguments = ("build", *QUICK, "--format", "html", "--out", "out", "--jobs", "1")
     builds = [spawn(*arguments, "--seed", seed, REPORTGEN_CACHE="shared") for seed in (1, 2)]
-    assert [(build.communicate()[1], build.returncode) for build in builds] == [(b"", 0)] * 2
+    assert [(complaints(build.communicate()[1]), build.returncode) for build in builds] == [([], 0)] * 2
     assert cli("verify", "out").status == 0
     seed = 1 if b'"seed": 1,' in Path("out/results.json").read_bytes() else 2
     assert f"follow from the seed {seed}." in words(here / "out")
 
 
 @pytest.mark.parametrize("console", ["gbk", "ascii"])
-def test_an_unwritable_home_a_chinese_path_and_a_narrow_console(here, spawn, blobs, console):
+def test_an_unwritable_home_a_chinese_path_and_a_narrow_console(here, spawn, blobs, console, complaints):
     Path("file").touch()
     home = str(here / "file/home")  # nobody can make a folder inside a file, not even root
     Path("我的 数据").mkdir()
@@ -157,7 +157,7 @@ def test_without_pango_typst_prints_and_weasyprint_leaves_the_html(here, spawn):
     for name in ("libpango-1.0.so.0", "libpango-1.0.so"):
         Path(name).write_text("not a library")
     default = spawn("build", *QUICK, "--out", "default", LD_LIBRARY_PATH=str(here))
-    assert (default.communicate()[1], default.returncode) == (b"", 0)
+    assert (complaints(default.communicate()[1]), default.returncode) == ([], 0)
     assert Path("default/report.pdf").exists()
     build = spawn("build", *QUICK, "--format", "pdf", "--pdf-engine", "weasyprint", LD_LIBRARY_PATH=str(here))
     paths, errors = build.communicate()
