@@ -138,7 +138,7 @@ def test_two_builds_at_once(here, spawn, cli, words, complaints):
 
 
 @pytest.mark.parametrize("console", ["gbk", "ascii"])
-def test_an_unwritable_home_a_chinese_path_and_a_narrow_console(here, spawn, blobs, console, complaints):
+def test_an_unwritable_home_a_chinese_path_and_a_narrow_console(here, spawn, blobs, console):
     Path("file").touch()
     home = str(here / "file/home")  # nobody can make a folder inside a file, not even root
     Path("我的 数据").mkdir()
@@ -153,7 +153,7 @@ def test_an_unwritable_home_a_chinese_path_and_a_narrow_console(here, spawn, blo
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides Pango from the Linux loader")
-def test_without_pango_typst_prints_and_weasyprint_leaves_the_html(here, spawn):
+def test_without_pango_typst_prints_and_weasyprint_leaves_the_html(here, spawn, complaints):
     for name in ("libpango-1.0.so.0", "libpango-1.0.so"):
         Path(name).write_text("not a library")
     default = spawn("build", *QUICK, "--out", "default", LD_LIBRARY_PATH=str(here))
