@@ -258,8 +258,10 @@ def verify(
 
 def _refuse_repeats(arguments: list[str]) -> None:
     """The last value would win without a word."""
-    command = getattr(typer.main.get_command(app), "commands", {}).get(next(iter(arguments), ""))
     given = [argument.partition("=")[0] for argument in arguments]
+    if len(set(given)) == len(given):  # spares most runs a second building of every command
+        return
+    command = getattr(typer.main.get_command(app), "commands", {}).get(arguments[0])
     for option in command.params if command else ():
         if not option.multiple and option.opts[0].startswith("--") and given.count(option.opts[0]) > 1:
             raise InputError(f"{option.opts[0]} is given twice, and takes one value. Keep one.")

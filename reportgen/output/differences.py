@@ -17,11 +17,11 @@ def differences(saved: Any, fresh: Any, path: str = "") -> Iterator[str]:
             new, place = fresh.get(key), f"{path}.{key}".lstrip(".")
             if key in _GROUPED_BY and isinstance(old, list):
                 for name in dict.fromkeys(item[_GROUPED_BY[key]] for item in old):
-                    sides = (
+                    held, now = (
                         [item for item in items if item[_GROUPED_BY[key]] == name]
                         for items in (old, new or [])
                     )
-                    yield from _lists(next(sides), next(sides), place, f" ({name})")
+                    yield from _lists(held, now, place, f" ({name})")
             else:
                 yield from differences(old, new, place)
     elif isinstance(saved, list) and isinstance(fresh, list):

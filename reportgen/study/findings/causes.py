@@ -38,6 +38,7 @@ def kernels(results: DatasetResults, settings: Study) -> Found:
     if not results.headline(settings).learnt:
         return
     scores = {score.kernel: score for score in results.kernels.ranked}
+    gaps = models.standing(results.kernels)["gaps"]
     for matrix in results.diagnosis.matrices:
         score = scores[matrix.kernel]
         yield found(
@@ -47,7 +48,7 @@ def kernels(results: DatasetResults, settings: Study) -> Found:
             support=score.n_support / results.kernels.n_train,
             training=score.training,
             score=score.score.mean,
-            behind=models.standing(results.kernels)["gaps"].get(matrix.kernel, 0.0),
+            behind=gaps.get(matrix.kernel, 0.0),
         )
 
 

@@ -126,12 +126,10 @@ def setting_of(search: Search) -> Values:
 
 def given(results: DatasetResults, settings: Study) -> Found:
     """Underfit: worse on training rows than the best is on test rows. Else overfit: far better."""
-    comparison = results.kernels
-    top = next(score for score in comparison.ranked if score.kernel == standing(comparison)["best"])
+    comparison, stands = results.kernels, standing(results.kernels)
+    top = next(score for score in comparison.ranked if score.kernel == stands["best"])
     varies = printed(min(top.values)) < printed(max(top.values))
-    yield found(
-        "given_ranking", **standing(comparison), span=(min(top.values), max(top.values)) if varies else None
-    )
+    yield found("given_ranking", **stands, span=(min(top.values), max(top.values)) if varies else None)
     training = {score.kernel: score.training or 0.0 for score in comparison.ranked}
     gaps = {score.kernel: score.training_gap for score in comparison.ranked}
     under = [k for k in gaps if training[k] <= top.score.mean - UNDERFIT_GAP and comparison.learnt]
