@@ -28,7 +28,7 @@ class Makers(NamedTuple):
 
 _SHARED = ("numpy", "pandas", "scipy", "pydantic")
 STUDY = Makers(
-    tuple(CODE / name for name in ("__init__.py", "spec.py", "data", "svm", "study", "results")),
+    tuple(CODE / name for name in ("__init__.py", "spec.py", "data", "svm", "study", "results", "own")),
     (*_SHARED, "numba", "scikit-learn", "python-calamine", "charset-normalizer", "liac-arff"),
 )
 FIGURES = Makers(
@@ -78,6 +78,10 @@ class Cache:
             warnings.filterwarnings("ignore", module="joblib")
             value: Value = self._entry(self._key(content), make)
         return value
+
+    def put(self, content: str, value: object) -> None:
+        if self._memory.location:
+            self._entry.call(self._key(content), lambda: value)
 
     def trim(self) -> None:
         """Drops the least recently used entries past the size limit."""

@@ -60,7 +60,12 @@ CoverField = Annotated[Text, _option("TEXT", "On the cover.")]
 Notes = Annotated[Text, _option("DIR", "Your own text, a Markdown file for each section.")]
 Templates = Annotated[Text, _option("DIR", "Templates and stylesheets that override ours.")]
 Font = Annotated[Text, _option("FILE", "A font for characters that the bundled fonts lack.")]
-Solver = Annotated[Text, _option("FILE.py:Class", "Run your own solver and check it beside ours.")]
+Solver = Annotated[Texts, _option("FILE:NAME", "Your own class or function, in a .py or .ipynb. Repeats.")]
+Experiment = Annotated[Texts, _option("FILE.py", "Your own figures, tables and values. Repeats.")]
+Classes = Annotated[Texts, _option("NAME", "Study these classes only. Repeats.", "--class")]
+TestSize = Annotated[Text, _option("F", "The worked example's share of test rows, or 0. Default: 0.2.")]
+Test = Annotated[Text, _option("FILE", "Given test rows. Without labels, they are predicted.")]
+Validation = Annotated[Text, _option("FILE", "Given rows on which settings are chosen.")]
 NoTimings = Annotated[Switch, _flag("--no-timings", "Leave clock times out, so that a rebuild is identical.")]
 Jobs = Annotated[Text, _option("N", "Cores to use. Default: all.")]
 NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cache.")]
@@ -68,6 +73,8 @@ NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cach
 
 def _given(context: typer.Context) -> dict[str, Any]:
     given = {key: value for key, value in context.params.items() if value not in (None, False, (), [])}
+    for key in given.keys() & {"c", "gamma", "sigma", "degree", "coef0"}:  # one value is no list
+        given[key] = given[key][0] if len(given[key]) == 1 else given[key]
     if "config" in context.params and Path("report.toml").exists():
         given.setdefault("config", "report.toml")
     return given
@@ -120,10 +127,15 @@ def build(
     kernel: Annotated[
         Texts, _option("NAME", "linear, poly, rbf, sigmoid or laplacian. Repeats. Default: all.")
     ] = None,
-    c: Annotated[Text, _option("NUMBER", "The penalty, as in SVC. Default: 1.", "--C")] = None,
-    gamma: Annotated[Text, _option("NUMBER", "Or scale or auto, as in SVC. Default: scale.")] = None,
-    degree: Annotated[Text, _option("N", "Of the polynomial kernel. Default: 3.")] = None,
-    coef0: Annotated[Text, _option("NUMBER", "Of the polynomial and sigmoid kernels. Default: 0.")] = None,
+    c: Annotated[
+        Texts, _option("LIST", "The penalty: one, or 0.1,1,10. inf is the hard margin. Default: 1.", "--C")
+    ] = None,
+    gamma: Annotated[Texts, _option("LIST", "Numbers, scale or auto, as in SVC. Default: scale.")] = None,
+    sigma: Annotated[
+        Texts, _option("LIST", "The RBF or Laplacian kernel's width, in place of gamma.")
+    ] = None,
+    degree: Annotated[Texts, _option("LIST", "Of the polynomial kernel. Default: 3.")] = None,
+    coef0: Annotated[Texts, _option("LIST", "Of the polynomial and sigmoid kernels. Default: 0.")] = None,
     class_weight: Annotated[
         Text, _option("balanced|none", "Default: balanced for imbalanced classes, unless --C is given.")
     ] = None,
@@ -131,7 +143,23 @@ def build(
     laplacian_scale: Annotated[
         Text, _option("root|plain", "Plain gives the Laplacian the RBF kernel's gamma. Default: root.")
     ] = None,
-    test_size: Annotated[Text, _option("F", "The worked example's share of test rows. Default: 0.2.")] = None,
+    test: Test = None,
+    validation: Validation = None,
+    test_size: TestSize = None,
+    validation_size: Annotated[Text, _option("F", "Its share of validation rows. Default: 0.")] = None,
+    scale: Annotated[Text, _option("standard|minmax|none", "Default: standard.")] = None,
+    folds: Annotated[Text, _option("N", "Of the cross-validation. Default: 5.")] = None,
+    repeats: Annotated[Text, _option("N", "Of the cross-validation. Default: up to 10.")] = None,
+    sizes: Annotated[Texts, _option("LIST", "Training-set sizes, as shares or counts: 0.1,0.5,1.")] = None,
+    classes: Classes = None,
+    multiclass: Annotated[Texts, _option("ovo|ovr", "One against one, or the rest. Repeats.")] = None,
+    compare: Annotated[
+        Texts, _option("NAME", "logistic, least-squares, lda, bayes, knn, tree, forest or mlp. Repeats.")
+    ] = None,
+    details: Annotated[
+        Switch, _flag("--details", "List the support vectors and the mistakes by row.")
+    ] = None,
+    image: Annotated[Text, _option("HxW", "The features are pixels, row by row.")] = None,
     no_stratify: Annotated[
         Switch, _flag("--no-stratify", "Do not stratify the worked example's split.")
     ] = None,
@@ -158,6 +186,8 @@ def build(
     templates: Templates = None,
     font: Font = None,
     solver: Solver = None,
+    experiment: Experiment = None,
+    time_limit: Annotated[Text, _option("SECONDS", "For each call of your own code. Default: 300.")] = None,
     zip: Annotated[Switch, _flag("--zip", "Also write a submission archive.")] = None,
     no_timings: NoTimings = None,
     jobs: Jobs = None,
@@ -219,6 +249,10 @@ def inspect(
     encoding: Encoding = None,
     sample: Sample = None,
     seed: Seed = None,
+    classes: Classes = None,
+    test_size: TestSize = None,
+    test: Test = None,
+    validation: Validation = None,
 ) -> None:
     """Show how a table is read."""
     from reportgen.config import resolve
@@ -226,7 +260,8 @@ def inspect(
     from reportgen.data.load import load
 
     options = {key: value for key, value in _given(context).items() if key not in ("file", "as_json")}
-    (dataset,) = load([file], resolve(options, None).study)
+    spec = resolve(options, None)
+    (dataset,) = load([file], spec.study, spec.run.given)
     print(json.dumps(summary.as_json(dataset)) if as_json else summary.describe(dataset))
 
 
@@ -245,13 +280,14 @@ def verify(
     folder: Saved,
     dataset: Annotated[Texts, _option("FILE", "A data file that is not near DIR. Repeats.")] = None,
     solver: Solver = None,
+    experiment: Experiment = None,
     jobs: Jobs = None,
 ) -> None:
     """Run a saved study again and say which numbers differ."""
     with showing_log():
         from reportgen import pipeline
 
-        verdict = pipeline.verify(folder, dataset or (), solver=solver, jobs=jobs)
+        verdict = pipeline.verify(folder, dataset or (), solver=solver, experiment=experiment, jobs=jobs)
     print(verdict)
     raise typer.Exit(0 if verdict.matches else 1)
 

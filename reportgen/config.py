@@ -28,10 +28,12 @@ from reportgen.spec import (
 
 Group = TypeVar("Group", bound=Settings)
 GROUPS = (Study, Presentation, Files, Run)
-KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields if key != "fixed"}
-PLURALS = {f"{key}s": key for key in ("dataset", "kernel", "format", "plot_feature")}
+KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields if key not in ("fixed", "lists")}
+PLURALS = {f"{key}s": key for key in ("dataset", "kernel", "format", "plot_feature", "solver", "experiment")}
+PLURALS["class"] = "classes"  # the option's own name is a keyword in Python
 SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache", "group")}
-PATHS = ("out", *Files.model_fields)
+PATHS = ("out", "test", "validation", *(key for key in Files.model_fields if key != "solver_options"))
+TRAINING = ("dataset", "test", "validation", "solver", "solver_options", "experiment", "scheduler", "zip")
 
 
 def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presentation | None = None) -> Spec:
@@ -56,7 +58,7 @@ def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presen
 
 def require_presentation_only(options: Mapping[str, Any]) -> None:
     for key in _by_key(options, ""):
-        if key in Study.model_fields or key in ("dataset", "solver", "scheduler", "zip"):
+        if key in Study.model_fields or key in TRAINING:
             raise InputError(f"render trains nothing and packs nothing, so it cannot take {key}. Use build.")
 
 
@@ -96,7 +98,11 @@ def _read(config: Path) -> dict[str, Any]:
         _check_cover_key(key, config)
 
     def beside(path: Any) -> Any:
-        return os.path.join(config.parent, os.path.expanduser(path)) if isinstance(path, str) else path  # noqa: PTH111, PTH118
+        if isinstance(path, list):
+            return list(map(beside, path))
+        if not isinstance(path, str) or path.lower() == "none":
+            return path
+        return os.path.join(config.parent, os.path.expanduser(path))  # noqa: PTH111, PTH118
 
     values |= {key: beside(values[key]) for key in PATHS if key in values}
     if "dataset" in values:
@@ -133,7 +139,7 @@ def _validate(group: type[Group], values: Mapping[str, Any], places: Mapping[str
         return group.model_validate({key: values[key] for key in group.model_fields if key in values})
     except ValidationError as failure:
         error = failure.errors()[0]
-        key = str(error["loc"][0])
+        key = str(next((part for part in error["loc"] if part != "lists"), ""))
         name = key if key in places else f"--{key.replace('_', '-')}"
         if error["type"] == "value_error":
             message = str(error["ctx"]["error"])

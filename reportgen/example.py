@@ -14,11 +14,12 @@ from reportgen.study.trial import Trial
 
 def read_table(source: Source, **options: Any) -> Dataset:
     """A built-in dataset, a file or a DataFrame, read as `build` reads it with the same options."""
-    return load([source], resolve(options, None).study)[0]
+    spec = resolve(options, None)
+    return load([source], spec.study, spec.run.given)[0]
 
 
 def worked_example(source: Source, **options: Any) -> tuple[Table, Table, Rows, Rows]:
-    """X_train, X_test, y_train and y_test of the worked example: imputed, encoded and standardised."""
+    """X_train, X_test, y_train and y_test of the worked example: imputed, encoded and scaled."""
     (problem,) = pose_all([read_table(source, **options)], resolve(options, None).study)
     trial = Trial.of(problem, problem.holdout, "holdout")
     return trial.X_train, trial.X_test, problem.y[problem.holdout.train], trial.y_test

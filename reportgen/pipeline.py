@@ -1,7 +1,7 @@
 """Build, render and verify: each a short function that shows its stages."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -20,18 +20,20 @@ from reportgen.errors import NoPangoError, ReportError
 from reportgen.output import alerts, archive
 from reportgen.output.publish import publish, require_ours
 from reportgen.output.verdict import Verdict, find_data, judge, named_as_saved
+from reportgen.own.program import Code
 from reportgen.report.content.cover import cover_fields, file_stem, safe_name
 from reportgen.report.content.page import compose
 from reportgen.report.content.templating import compiling, require_known_templates
 from reportgen.report.document import DOCUMENT, Document, gather, read_document
+from reportgen.report.figures.catalogue import own_style
 from reportgen.report.figures.gallery import Gallery
-from reportgen.report.fonts import require_glyphs
+from reportgen.report.fonts import family, require_glyphs
 from reportgen.report.jobs import JobQueue
 from reportgen.report.notes.note import require_note_glyphs
 from reportgen.report.writers import has_css, pdf_engine, writer
 from reportgen.results import storage
 from reportgen.results.saved import DatasetResults, Results
-from reportgen.results.storage import RESULTS, TIMINGS, Stored
+from reportgen.results.storage import LOG, RESULTS, TIMINGS, Stored
 from reportgen.spec import Record, Spec
 
 log = logging.getLogger(__name__)
@@ -47,19 +49,20 @@ def build(
 ) -> list[Path]:
     """Runs the study, writes the report and gives the paths. `options` are the keys of `report.toml`."""
     spec = resolve({"datasets": datasets, "out": out, **options}, config)
-    content, names = _study_content(spec), sources.names(spec.run.dataset)
+    code, names = Code.of(spec.files), sources.names(spec.run.dataset)
+    content = repr((_study_content(spec), _code_content(spec, code)))
     folder = spec.run.out or Path("output", safe_name("-".join(names)))
     archive.require_packable(spec)
     document = _checked(gather(spec, names), spec, folder)
-    # A student's solver can read anything, so no key could vouch for its results.
-    cache = Cache(STUDY, enabled=spec.run.cache and not spec.files.solver)
-    if document.notes and not cache.has(content):  # otherwise their faults show at once anyway
+    cache = Cache(STUDY, enabled=spec.run.cache)
+    # With cached results their faults show at once anyway. The user's experiments can name anything.
+    if document.notes and not code.experiments and not cache.has(content):
         from reportgen.report.notes.check import check_notes
 
         check_notes(document, spec, names)
     with _queue(spec) as queue:
         observer = _Observer(Gallery(queue, spec.presentation, spec.files.font))
-        stored = cache.get(content, lambda: storage.store(_study(_read(spec), spec, observer)))
+        stored = cache.get(content, lambda: storage.store(*_study(_read(spec), spec, code, observer, cache)))
         stored, results = _restored(stored, spec, folder)
         if not observer.used:
             _tell_reading(results.datasets)
@@ -86,16 +89,18 @@ def verify(
     folder: Location,
     datasets: Sequence[Source] = (),
     *,
-    solver: str | None = None,
+    solver: str | Sequence[str] | None = None,
+    experiment: Location | Sequence[Location] | None = None,
     jobs: int | str | None = None,
 ) -> Verdict:
-    """Runs the saved study again, uncached, and compares. No code of the author's runs but `solver`."""
+    """Runs the saved study again, uncached, and compares. No code of the author's runs unless it is named."""
     folder = Path(folder)
     stored = storage.read_stored(folder)
     saved = storage.restore(stored, folder)
-    options = {"dataset": find_data(saved, folder, datasets), "solver": solver, "jobs": jobs}
+    options = find_data(saved, folder, datasets) | {"solver": solver, "experiment": experiment, "jobs": jobs}
     spec = resolve(saved.settings.as_options() | options, None)
-    fresh = _study(named_as_saved(_read(spec), saved), spec, _Observer(None))
+    read, uncached = named_as_saved(_read(spec), saved), Cache(STUDY, enabled=False)
+    fresh, _ = _study(read, spec, Code.of(spec.files), _Observer(None), uncached)
     return judge(storage.parse(stored.results, folder / RESULTS), fresh)
 
 
@@ -115,9 +120,18 @@ class _Observer:
 
 def _study_content(spec: Spec) -> str:
     """Everything but code that decides the results."""
-    prints = [sources.fingerprint(source) for source in spec.run.dataset]
-    files = [Path(source).name for source in spec.run.dataset if isinstance(source, Location)]
-    return repr((prints, files, spec.study))
+    tables = [*spec.run.dataset, *spec.run.given.values()]
+    prints = [
+        source if source is None or source is False else sources.fingerprint(source) for source in tables
+    ]
+    return repr(
+        (prints, [Path(source).name for source in tables if isinstance(source, Location)], spec.study)
+    )
+
+
+def _code_content(spec: Spec, code: Code) -> str:
+    font = spec.files.font and code.experiments and family(spec.files.font)
+    return repr(([program.digest for program in code.programs], spec.files.solver_options, font))
 
 
 def _checked(document: Document, spec: Spec, folder: Path) -> Document:
@@ -126,6 +140,11 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
     require_glyphs("".join([*fields, *fields.values()]), spec.files.font)
     require_known_templates(document, spec.files.templates)
     require_note_glyphs(document.shown_notes.values(), spec.files.font)
+    for key in document.notes.keys() - document.shown_notes.keys():
+        if document.presentation.sections.get(key.partition(".")[0], True):
+            log.warning(
+                "%s is not in the report, since the outline has no place for it.", document.notes[key].file
+            )
     if spec.files.word_template:
         from reportgen.report.writers.word.styles import open_template
 
@@ -154,20 +173,36 @@ def _read(spec: Spec) -> list[Dataset]:
     log.debug("reading the data")
     from reportgen.data.load import load
 
-    datasets = load(spec.run.dataset, spec.study)
+    datasets = load(spec.run.dataset, spec.study, spec.run.given)
     _tell_reading(datasets)
     return datasets
 
 
-def _study(datasets: list[Dataset], spec: Spec, observer: _Observer) -> Results:
+def _study(
+    datasets: list[Dataset], spec: Spec, code: Code, observer: _Observer, cache: Cache
+) -> tuple[Results, str]:
+    """The results, and what the user's code printed."""
+    from reportgen.own.workbench import Workbench
     from reportgen.study.run import run_study
     from reportgen.svm.jit import on_compile
 
-    jobs, scheduler = spec.run.jobs or cpu_count(), spec.run.scheduler
-    with on_compile(partial(log.info, "Compiling the solver for this machine. Later builds skip this.")):
+    def remember(name: str, make: Callable[[], Any]) -> Any:
+        """So that an edit to the user's code does not run our experiments again."""
+        return cache.get(content + name, make) if code.programs else make()
+
+    content, font = _study_content(spec), spec.files.font
+    context = repr(([data.origin.sha256 for data in datasets], font and family(font)))
+    workbench = Workbench(
+        code, cache, spec.run.time_limit, spec.files.solver_options, partial(own_style, font), context
+    )
+    with (
+        workbench,
+        on_compile(partial(log.info, "Compiling the solver for this machine. Later builds skip this.")),
+    ):
+        how: dict[str, Any] = {"jobs": spec.run.jobs or cpu_count(), "scheduler": spec.run.scheduler}
         return run_study(
-            datasets, spec.study, observer, solver=spec.files.solver, jobs=jobs, scheduler=scheduler
-        )
+            datasets, spec.study, observer, workbench=workbench, remember=remember, **how
+        ), workbench.log
 
 
 def _tell_reading(datasets: Iterable[Dataset | DatasetResults]) -> None:
@@ -204,7 +239,7 @@ def _write(
     except NoPangoError as error:
         files[f"{stem}.html"], no_pango = writer("html", page)(page), str(error)
     files = dict(reversed(files.items()))
-    files |= {RESULTS: stored.results, TIMINGS: stored.timings}
+    files |= {RESULTS: stored.results, TIMINGS: stored.timings} | ({LOG: stored.log} if stored.log else {})
     files |= {DOCUMENT: document.model_dump_json(indent=1).encode() + b"\n", **page.files}
     if spec.run.zip:
         files[f"{stem}.zip"] = archive.pack(spec, document, files)

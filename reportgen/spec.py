@@ -1,6 +1,9 @@
 """The settings, validated once. Flags, `report.toml` and Python arguments all become these."""
 
+import re
 from collections.abc import Iterable
+from itertools import product
+from math import inf, prod
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,16 +15,27 @@ BUILTIN_DATASETS = ("iris", "sonar", "wine", "breast-cancer", "digits", "moons",
 KERNELS = ("linear", "poly", "rbf", "sigmoid", "laplacian")
 LANGUAGES = ("en", "zh")
 FORMATS = ("html", "pdf", "docx")
-DATASET_SECTIONS = ("data", "example", "solvers", "kernels", "tuning", "penalty", "regions", "size")
+CLASSIFIERS = ("logistic", "least-squares", "lda", "bayes", "knn", "tree", "forest", "mlp")
+DATASET_SECTIONS = (
+    *("data", "grid", "example", "samples", "solvers", "own", "kernels", "tuning", "multiclass"),
+    *("classifiers", "penalty", "regions", "size", "experiments"),
+)
+RESULT_SECTIONS = (*DATASET_SECTIONS, "comparison")
 TEXT_SECTIONS = (
-    *("abstract", "aim", "theory", "method"),
+    *("abstract", "aim", "theory", "environment", "method"),
     *DATASET_SECTIONS,
     *("comparison", "conclusions", "questions", "references", "listing"),
 )
 SECTIONS = ("cover", "contents", *TEXT_SECTIONS)
+PLACEABLE = (
+    *TEXT_SECTIONS[1:],
+    "results",
+)  # in an outline; the last stands for the dataset sections left over
 COVER_OPTIONS = ("title", "author", "student_id", "course", "date")
 MAX_PLOT_FEATURES = 6
-FIXABLE = ("C", "gamma", "degree", "coef0")
+FIXABLE = ("C", "gamma", "sigma", "degree", "coef0")
+MOST_SETTINGS = 1_000  # that the lists give for one kernel
+TEST_SIZE = 0.2
 COVER_FIELDS = (
     *COVER_OPTIONS,
     "experiment",
@@ -30,6 +44,22 @@ COVER_FIELDS = (
     "teacher",
     "grade",
 )  # these have translated labels
+
+
+OWN_NUMBER = re.compile(
+    r"\s*(\d+\s*[.、．)）\s]|[(（]?[一二三四五六七八九十]+\s*[、.．)）\s]|第.+?[章节]|第.+?部分|[IVX]+\.)\s*"
+)
+CHINESE_SECTIONS = {
+    "摘要": "abstract",
+    "实验目的": "aim",
+    "实验原理": "theory",
+    "实验环境": "environment",
+    "实验方法": "method",
+    "结论": "conclusions",
+    "实验结论": "conclusions",
+    "思考题": "questions",
+    "参考文献": "references",
+}
 
 
 def canonical(key: str) -> str:
@@ -52,6 +82,31 @@ def _as_list(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else [given]
 
 
+def _split(given: Any) -> Any:
+    """Several values, also where they are typed as `0.1,1,10`."""
+    items = given.tolist() if hasattr(given, "tolist") else list(given) if type(given) is range else given
+    parts = (re.split(r"[,，、;\s]+", x.strip("[] ")) if isinstance(x, str) else [x] for x in _as_list(items))
+    return [value for some in parts for value in some if value != ""]
+
+
+def _penalty(C: float) -> float:
+    if not (1e-6 <= C <= 1e6 or inf == C):
+        raise ValueError(f"--C cannot be {C:g}. Give a number from 1e-6 to 1e6, or inf for the hard margin.")
+    return C
+
+
+def _size(size: float) -> float:
+    if size <= 0 or (size > 1 and size % 1):
+        raise ValueError(f"--sizes cannot hold {size:g}. Give shares up to 1, or whole counts of rows.")
+    return size
+
+
+def _shape(given: Any) -> Any:
+    if isinstance(given, str) and not re.fullmatch(r"(?i)\s*\d+\s*[x×*]\s*\d+\s*", given):
+        raise ValueError(f"--image takes the height and width in pixels, such as 28x28, not '{given}'.")
+    return re.findall(r"\d+", given) if isinstance(given, str) else given
+
+
 def _gamma(given: Any) -> float | str:
     if str(given).lower() in ("scale", "auto"):
         return str(given).lower()
@@ -67,6 +122,10 @@ def _group(given: Any) -> Any:
     return given if given is False else None if given is True or given is None else str(given)
 
 
+def _unless_none(given: Any) -> Any:
+    return False if isinstance(given, str) and given.lower() == "none" else given
+
+
 def _codes(given: Any) -> Any:
     if given is None:
         return None
@@ -75,6 +134,13 @@ def _codes(given: Any) -> Any:
 
 Several = BeforeValidator(_as_list)
 Distinct = AfterValidator(lambda values: tuple(dict.fromkeys(values)))
+Listed = BeforeValidator(_split)
+Cost = Annotated[float, Field(allow_inf_nan=True), AfterValidator(_penalty)]  # inf is the hard margin
+Gamma = Annotated[float | str, BeforeValidator(_gamma)]
+Sigma = Annotated[float, Field(ge=1e-3, le=1e6)]
+Degree = Annotated[int, Field(ge=1, le=10)]
+Coef0 = Annotated[float, Field(ge=-100, le=100)]
+Scale = Annotated[str, _one_of("scale", ("standard", "minmax", "none"))]
 KernelName = Annotated[str, _one_of("kernel", KERNELS)]
 Format = Annotated[str, _one_of("format", FORMATS)]
 Section = Annotated[str, _one_of("section", SECTIONS)]
@@ -83,7 +149,9 @@ Section = Annotated[str, _one_of("section", SECTIONS)]
 class Record(BaseModel):
     """Base of everything that is validated or saved."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False, ser_json_inf_nan="strings"
+    )
 
 
 class Settings(Record):
@@ -103,19 +171,57 @@ class Reading(Settings):
     group: Annotated[str | Literal[False] | None, BeforeValidator(_group)] = None  # inferred if None
     missing: Annotated[tuple[float, ...] | None, BeforeValidator(_codes)] = None  # likewise
     seed: int = Field(default=42, ge=0, lt=2**32)
+    classes: Annotated[tuple[str, ...], Several, Distinct] = ()  # all if empty
+    image: Annotated[tuple[int, int] | None, BeforeValidator(_shape)] = None
+    test_size: float = Field(default=TEST_SIZE, ge=0, lt=1)  # at 0, a table of any length will do
+
+
+class Setting(Record):
+    """A kernel, and what it is trained with. None for what that kernel does not have."""
+
+    kernel: str
+    C: float = Field(allow_inf_nan=True)
+    gamma: float | str | None = None
+    sigma: float | None = None  # where gamma was given that way
+    degree: int | None = None
+    coef0: float | None = None
+
+
+class Lists(Settings):
+    """The settings for which the user gave several values to try."""
+
+    C: Annotated[tuple[Cost, ...], Distinct] = ()
+    gamma: Annotated[tuple[Gamma, ...], Distinct] = ()
+    sigma: Annotated[tuple[Sigma, ...], Distinct] = ()
+    degree: Annotated[tuple[Degree, ...], Distinct] = ()
+    coef0: Annotated[tuple[Coef0, ...], Distinct] = ()
+
+    def __bool__(self) -> bool:
+        return any(values for _, values in self)
 
 
 class Study(Reading):
     """Everything but the data that decides the numbers. Saved in `results.json`."""
 
-    kernel: Annotated[tuple[KernelName, ...], Several, Distinct] = Field(default=KERNELS, min_length=1)
-    C: float = Field(default=1.0, ge=1e-6, le=1e6)
-    gamma: Annotated[float | str, BeforeValidator(_gamma)] = "scale"
-    degree: int = Field(default=3, ge=1, le=10)
-    coef0: float = Field(default=0.0, ge=-100, le=100)
-    test_size: float = Field(default=0.2, gt=0, lt=1)
+    kernel: Annotated[tuple[KernelName, ...], Listed, Distinct] = Field(default=KERNELS, min_length=1)
+    # The given settings. Of a list, this is the middle value.
+    C: Cost = 1.0
+    gamma: Gamma = "scale"
+    sigma: Sigma | None = None
+    degree: Degree = 3
+    coef0: Coef0 = 0.0
+    scale: Scale = "standard"
+    validation_size: float = Field(default=0, ge=0, lt=1)
     stratify: bool = True
+    folds: int | None = Field(default=None, ge=2, le=1_000)
+    repeats: int | None = Field(default=None, ge=1, le=100)
+    sizes: Annotated[tuple[Annotated[float, AfterValidator(_size)], ...], Listed] = Field((), max_length=30)
     positive: str | None = None
+    multiclass: Annotated[
+        tuple[Annotated[str, _one_of("multiclass scheme", ("ovo", "ovr"))], ...], Listed, Distinct
+    ] = Field(default=("ovo",), min_length=1)
+    compare: Annotated[tuple[Annotated[str, _one_of("classifier", CLASSIFIERS)], ...], Listed, Distinct] = ()
+    details: bool = False
     plot_feature: Annotated[tuple[str, ...], Several, Distinct] = Field(
         default=(), max_length=MAX_PLOT_FEATURES
     )
@@ -123,21 +229,104 @@ class Study(Reading):
     class_weight: Annotated[str, _one_of("class weight", ("balanced", "none"))] | None = None
     search: Annotated[str, _one_of("search", ("wide", "narrow"))] = "wide"
     laplacian_scale: Annotated[str, _one_of("Laplacian scale", ("root", "plain"))] = "root"
-    fixed: tuple[str, ...] = ()  # which of `FIXABLE` the user gave; it is not itself an option
+    # These two follow from the options, and are none themselves.
+    fixed: tuple[str, ...] = ()  # which of `FIXABLE` and test_size the user gave
+    lists: Lists = Field(default_factory=Lists)
 
     @model_validator(mode="before")
     @classmethod
-    def _note_fixed(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
+    def _note_given(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or "fixed" in given:
             return given
-        named = (
-            key for key in FIXABLE if key in given and (key, str(given[key]).lower()) != ("gamma", "scale")
-        )
-        return {"fixed": tuple(named), **given}
+        named = [
+            key
+            for key in (*FIXABLE, "test_size")
+            if key in given and (key, str(given[key]).lower()) != ("gamma", "scale")
+        ]
+        split = {key: _split(given[key]) for key in named if key in FIXABLE}
+        lists = {key: values for key, values in split.items() if values and values != [given[key]]}
+        middles = {key: values[len(values) // 2] for key, values in lists.items()}
+        return {**given, **middles, "fixed": tuple(named), "lists": lists}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Study":
+        if {"gamma", "sigma"} <= set(self.fixed):
+            raise ValueError("--gamma and --sigma are two ways to give one width. Keep one.")
+        if self.test_size + self.validation_size >= 1:
+            raise ValueError("--test-size and --validation-size leave no rows to train on. Lower one.")
+        if prod(len(values) or 1 for _, values in self.lists) > MOST_SETTINGS:
+            raise ValueError(f"the lists give over {MOST_SETTINGS:,} settings for a kernel. Shorten them.")
+        return self
+
+    @property
+    def wide(self) -> bool:
+        """Whether tuning is thorough enough to rest a conclusion on."""
+        return self.search == "wide" or bool(self.lists)
+
+    def given(self, kernel: str) -> Setting:
+        return _setting(kernel, *(getattr(self, key) for key in FIXABLE))
+
+    def combinations(self, kernel: str) -> list[Setting]:
+        """Every setting that the lists give this kernel."""
+        axes = (getattr(self.lists, key) or (getattr(self, key),) for key in FIXABLE)
+        return list(dict.fromkeys(_setting(kernel, *values) for values in product(*axes)))
 
     def as_options(self) -> dict[str, Any]:
         """Those that give these settings again."""
-        return self.model_dump(exclude_none=True, exclude={"fixed", *FIXABLE} - set(self.fixed))
+        unset = {*FIXABLE, *(["test_size"] if self.test_size == TEST_SIZE else [])} - set(self.fixed)
+        options = self.model_dump(exclude_none=True, exclude={"fixed", "lists", *unset})
+        return options | {key: values for key, values in self.lists if values}
+
+
+def _setting(
+    kernel: str, C: float, gamma: float | str, sigma: float | None, degree: int, coef0: float
+) -> Setting:
+    """Only the kernels on distances have a width."""
+    sigma = sigma if kernel in ("rbf", "laplacian") else None
+    if sigma:
+        gamma = 1 / (2 * sigma**2) if kernel == "rbf" else 1 / sigma
+    own = None if kernel == "linear" else gamma
+    return Setting(kernel=kernel, C=C, gamma=own, sigma=sigma, **shape_of(kernel, degree, coef0))
+
+
+def shape_of(kernel: str, degree: int, coef0: float) -> dict[str, Any]:
+    """None for what the kernel does not have."""
+    return {
+        "degree": degree if kernel == "poly" else None,
+        "coef0": coef0 if kernel in ("poly", "sigmoid") else None,
+    }
+
+
+class Chapter(Settings):
+    """Of an outline. Without sections it holds only the note of its title."""
+
+    title: str | None = None  # that of its one section, if None
+    sections: Annotated[tuple[Annotated[str, _one_of("section", PLACEABLE)], ...], Several] = ()
+
+
+def _chapters(given: Any) -> Any:
+    """A list of chapters or of names, or a table from titles to sections."""
+    if isinstance(given, dict):
+        return [{"title": title, "sections": sections} for title, sections in given.items()]
+    chapters = []
+    for item in _as_list(given):
+        if isinstance(item, str) and item.lower() in PLACEABLE:
+            item = {"sections": item}
+        elif isinstance(item, str):
+            known = {**CHINESE_SECTIONS, "实验结果": "results"}.get(OWN_NUMBER.sub("", item, 1))
+            item = {"title": item, "sections": known if known in PLACEABLE else ()}
+        chapters.append(item)
+    return chapters
+
+
+def _placed_once(chapters: tuple[Chapter, ...]) -> tuple[Chapter, ...]:
+    names = [name for chapter in chapters for name in chapter.sections]
+    for name in (*names, *(titles := [chapter.title for chapter in chapters if chapter.title])):
+        if max(names.count(name), titles.count(name)) > 1:
+            raise ValueError(f"outline has '{name}' twice. Keep one.")
+    if any(not chapter.title and len(chapter.sections) != 1 for chapter in chapters):
+        raise ValueError("outline has a chapter that needs a title. Give it one.")
+    return chapters
 
 
 class Presentation(Settings):
@@ -154,8 +343,17 @@ class Presentation(Settings):
     date: str | None = None
     cover: dict[str, str] = {}  # any fields, in the order given
     sections: dict[Section, bool] = {}  # on unless switched off
+    outline: Annotated[tuple[Chapter, ...], BeforeValidator(_chapters), AfterValidator(_placed_once)] = ()
     file_name: str = "report"
     timings: bool = True
+
+    def shows(self, section: str) -> bool:
+        """An outline leaves out what it does not place, apart from the front and the back."""
+        placed = {name for chapter in self.outline for name in chapter.sections}
+        unplaced = section in PLACEABLE and section not in (*placed, "references", "listing", "environment")
+        if self.outline and unplaced and not ("results" in placed and section in RESULT_SECTIONS):
+            return False
+        return self.sections.get(section, True)
 
 
 class Files(Settings):
@@ -166,18 +364,28 @@ class Files(Settings):
     word_template: Path | None = None
     logo: Path | None = None
     font: Path | None = None
-    solver: str | None = None  # FILE.py:Class
+    solver: Annotated[tuple[str, ...], Several, Distinct] = ()  # FILE:NAME
+    solver_options: dict[str, Any] = {}
+    experiment: Annotated[tuple[Path, ...], Several, Distinct] = ()
 
 
 class Run(Settings):
     """What to study, where to write and how to do the work."""
 
     dataset: Annotated[tuple[Any, ...], Several] = Field(default=("iris", "sonar"), min_length=1)
+    # A table; False for none, not even inside the dataset's file.
+    test: Annotated[Any, BeforeValidator(_unless_none)] = None
+    validation: Annotated[Any, BeforeValidator(_unless_none)] = None
+    time_limit: float = Field(default=300, gt=0)  # seconds, for each call of the user's code
     out: Path | None = None
     zip: bool = False
     jobs: int | None = Field(default=None, ge=1)
     scheduler: str | None = None
     cache: bool = True
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {"validation": self.validation, "test": self.test}
 
 
 class Spec(Record):
@@ -188,8 +396,10 @@ class Spec(Record):
 
 
 def solver_parts(reference: str) -> tuple[Path, str]:
-    """FILE.py:Class as a path and a name. The last colon counts, since a Windows path has one too."""
+    """FILE:NAME as a path and a name. The last colon counts, since a Windows path has one too."""
     file, _, name = reference.rpartition(":")
     if not file or not name.isidentifier():
-        raise InputError(f"--solver takes FILE.py:Class, such as my_smo.py:MySMO, not '{reference}'.")
+        raise InputError(
+            f"--solver takes FILE.py:Class, FILE.py:function or the same of an .ipynb, not '{reference}'."
+        )
     return Path(file), name

@@ -13,11 +13,14 @@ import pandas as pd
 import pytest
 
 from reportgen import build
+from reportgen.cache import STUDY, Cache
 from reportgen.cli import run
 from reportgen.data.load import load
 from reportgen.errors import NoPangoError
+from reportgen.own.program import Code
+from reportgen.own.workbench import Workbench
 from reportgen.report.writers.weasyprint import load_weasyprint
-from reportgen.spec import Study
+from reportgen.spec import Files, Study
 from reportgen.study.run import run_study
 
 SILENT = SimpleNamespace(started=lambda activity: None, finished=lambda part, builtin: None)
@@ -48,9 +51,10 @@ def here(tmp_path, monkeypatch):
 def study():
     """Runs a study without a report; quick unless told otherwise."""
 
-    def run_on(*sources, solver=None, **settings):
+    def run_on(*sources, solver=None, given=None, **settings):
         settings = Study(**{"quick": True, **settings})
-        return run_study(load(sources, settings), settings, SILENT, solver=solver)
+        with Workbench(Code.of(Files(solver=solver or ())), Cache(STUDY, enabled=False)) as workbench:
+            return run_study(load(sources, settings, given), settings, SILENT, workbench=workbench)
 
     return run_on
 

@@ -21,13 +21,14 @@ from reportgen.data.groups import given_groups, inferred_groups, may_identify
 from reportgen.data.label import choose_label, read_classes
 from reportgen.data.limits import MAX_CLASSES, MAX_FEATURES, MIN_ROWS, check_study
 from reportgen.data.naming import clean, find_column, listed
-from reportgen.data.sampling import sample_rows
+from reportgen.data.sampling import chosen_classes, sample_rows
 from reportgen.data.table import LABEL_APART, Table
 from reportgen.errors import InputError
 from reportgen.spec import Reading
 
 _ROWS_TO_NAME = 10
-_LARGEST = 1e150  # scaling squares the values, so anything larger is as good as infinite
+_FEWER = "To train on fewer rows and test on none, give --test-size 0."
+LARGEST = 1e150  # scaling squares the values, so anything larger is as good as infinite
 
 
 class _Read(NamedTuple):
@@ -36,18 +37,24 @@ class _Read(NamedTuple):
     codes: tuple[MissingCode, ...] = ()
 
 
-def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tuple[Dataset, dict[int, str]]:
-    """The dataset and the names of all its columns. `identity` is the origin's kind, source and hash."""
-    if len(table.rows) < MIN_ROWS or len(table.columns) < 2:
+def assemble(
+    table: Table, name: str, reading: Reading, *, all_train: bool, **identity: Any
+) -> tuple[Dataset, dict[int, str]]:
+    """The dataset and the names of all its columns. `identity` is the origin's kind, source and hash.
+
+    Where `all_train`, no row need be set aside for testing, so a few will do.
+    """
+    least = 2 if all_train else MIN_ROWS
+    if len(table.rows) < least or len(table.columns) < 2:
         raise InputError(
             f"the table has {len(table.rows)} rows and {len(table.columns)} columns. "
-            f"A study needs at least {MIN_ROWS} rows, a label and a feature."
+            f"A study needs at least {MIN_ROWS} rows, a label and a feature. {_FEWER}"
         )
     columns = interpret(table)
     names = {column.raw.position: column.name for column in columns if column.raw.position != LABEL_APART}
     requested = {find_column(wanted, names) for wanted in reading.drop}
     label = choose_label(columns, requested, reading.target)
-    classes, y, kept, dropped_rows = _labelled_rows(label.column, table, reading)
+    classes, y, kept, dropped_rows = _labelled_rows(label.column, table, reading, least)
     check_study(len(kept), 1)
 
     insisted = {find_column(wanted, names) for wanted in reading.keep}
@@ -62,15 +69,19 @@ def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tupl
     reasons: dict[Column, Any] = {}
     read: dict[Column, _Read] = {}
     for column in others:
+        # An image needs its blank corners, and 99 is a shade like any other.
+        pixel = bool(reading.image) and column.numeric
         reason = (
             column.unusable if column.raw.position not in insisted or column.unusable == "empty" else None
         )
         reasons[column] = "requested" if column.raw.position in requested else reason
         if not reasons[column]:
-            _check_numbers(column, table, kept)
-            read[column] = _values(column, kept, reading.missing)
+            if column.numeric:
+                check_numbers(column, table, kept)
+            read[column] = _values(column, kept, reading.missing or () if pixel else reading.missing)
             finite = read[column].values[np.isfinite(read[column].values)]
-            reasons[column] = "empty" if not len(finite) else "constant" if np.ptp(finite) == 0 else None
+            constant = len(finite) and np.ptp(finite) == 0 and not pixel
+            reasons[column] = "empty" if not len(finite) else "constant" if constant else None
 
     def table_of(chosen: list[Column]) -> NDArray[np.float64]:
         return np.column_stack([read[column].values for column in chosen] or [np.empty((len(kept), 0))])
@@ -121,17 +132,19 @@ def assemble(table: Table, name: str, reading: Reading, **identity: Any) -> tupl
             column=groups.column.reference, count=groups.count, shortened=groups.shortened, given=bool(group)
         ),
     )
-    return Dataset(name, origin, features, classes, X, y, groups.codes if groups else None), names
+    return Dataset(name, origin, features, classes, X, y, kept + 1, groups.codes if groups else None), names
 
 
 def _labelled_rows(
-    label: Column, table: Table, reading: Reading
+    label: Column, table: Table, reading: Reading, least: int
 ) -> tuple[tuple[str, ...], NDArray[np.intp], NDArray[np.intp], tuple[DroppedRows, ...]]:
     """The classes, the class and the index of each row that is kept, and the rows that are not."""
     levels = read_classes(label)
-    enough = levels.counts > 1
+    chosen = chosen_classes(levels.names, reading)
+    enough = chosen & ((levels.counts > 1) | (len(table.rows) < MIN_ROWS))
     classes = tuple(name for name, keep in zip(levels.names, enough, strict=True) if keep)
-    lone = tuple(name for name, keep in zip(levels.names, enough, strict=True) if not keep)
+    lone = tuple(name for name, keep in zip(levels.names, chosen & ~enough, strict=True) if keep)
+    other = np.append(~chosen, False)[levels.codes]
     unlabelled, usable = levels.codes < 0, np.append(enough, False)[levels.codes]
     where = "the labels have" if label.raw.position == LABEL_APART else f"the label '{label.name}' has"
     if len(classes) < 2:
@@ -146,8 +159,10 @@ def _labelled_rows(
             f"takes up to {MAX_CLASSES} classes of several rows. Name another column with --target COLUMN, "
             "or merge classes."
         )
-    if usable.sum() < MIN_ROWS:
-        raise InputError(f"only {usable.sum()} rows have a usable label. A study needs at least {MIN_ROWS}.")
+    if usable.sum() < least:
+        raise InputError(
+            f"only {usable.sum()} rows have a usable label. A study needs at least {MIN_ROWS}. {_FEWER}"
+        )
     y = (np.cumsum(enough) - 1)[levels.codes[usable]]
     sampled = sample_rows(y, reading)
 
@@ -157,16 +172,18 @@ def _labelled_rows(
     dropped = (
         DroppedRows(reason="no_label", count=int(unlabelled.sum()), rows=first(unlabelled)),
         DroppedRows(
-            reason="single_row_class", count=len(lone), rows=first(~usable & ~unlabelled), classes=lone
+            reason="single_row_class",
+            count=len(lone),
+            rows=first(~usable & ~unlabelled & ~other),
+            classes=lone,
         ),
+        DroppedRows(reason="other_class", count=int(other.sum())),
         DroppedRows(reason="not_sampled", count=len(y) - len(sampled)),
     )
     return classes, y[sampled], np.flatnonzero(usable)[sampled], tuple(rows for rows in dropped if rows.count)
 
 
-def _check_numbers(column: Column, table: Table, kept: NDArray[np.intp]) -> None:
-    if not column.numeric:
-        return
+def check_numbers(column: Column, table: Table, kept: NDArray[np.intp]) -> None:
     if column.decimal is None:
         row, text = next((i, text) for i, text in enumerate(column.raw.texts()) if "," in text or "." in text)
         raise InputError(
@@ -193,7 +210,7 @@ def _values(column: Column, kept: NDArray[np.intp], missing: tuple[float, ...] |
         counts = {code: int(np.count_nonzero(values == code)) for code in given}
         found = tuple(MissingCode(column=column.reference, code=c, count=n) for c, n in counts.items() if n)
         values = np.where(np.isin(values, list(counts)), np.nan, values)
-        return _Read(np.where(np.abs(values) > _LARGEST, np.inf, values), codes=found)
+        return _Read(np.where(np.abs(values) > LARGEST, np.inf, values), codes=found)
     codes = column.categories.codes[kept]
     present = np.unique(codes[codes >= 0])
     names = tuple(column.categories.names[code] for code in present)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from reportgen.data.dataset import Dataset, DroppedColumn, DroppedRows, Feature, Origin
 from reportgen.data.naming import find_column
-from reportgen.data.sampling import sample_rows
+from reportgen.data.sampling import chosen_classes, sample_rows
 from reportgen.errors import InputError
 from reportgen.spec import Reading
 
@@ -28,8 +28,13 @@ def load_builtin(source: str, name: str, reading: Reading) -> tuple[Dataset, dic
     kept = [position for position in columns if position not in dropped]
     if not kept:
         raise InputError("--drop leaves no feature. Keep at least one.")
-    rows = sample_rows(y, reading)
-    left_out = len(y) - len(rows)
+    chosen = chosen_classes(list(map(str, classes)), reading)
+    codes, wanted = (np.cumsum(chosen) - 1)[y], np.flatnonzero(chosen[y])
+    rows = wanted[sample_rows(codes[wanted], reading)]
+    left_out = (
+        DroppedRows(reason="other_class", count=len(y) - len(wanted)),
+        DroppedRows(reason="not_sampled", count=len(wanted) - len(rows)),
+    )
     origin = Origin(
         kind="builtin",
         source=source,
@@ -41,15 +46,17 @@ def load_builtin(source: str, name: str, reading: Reading) -> tuple[Dataset, dic
             for position in columns
             if position in dropped
         ),
-        dropped_rows=(DroppedRows(reason="not_sampled", count=left_out),) if left_out else (),
+        dropped_rows=tuple(some for some in left_out if some.count),
     )
     dataset = Dataset(
         name=name,
         origin=origin,
         features=tuple(Feature(name=columns[position], position=position) for position in kept),
-        classes=tuple(map(str, classes)),
+        classes=tuple(np.array(classes, dtype=str)[chosen].tolist()),
         X=np.ascontiguousarray(X[np.ix_(rows, np.array(kept) - 1)], dtype=np.float64),
-        y=y[rows].astype(np.intp),
+        y=codes[rows].astype(np.intp),
+        numbers=rows + 1,
+        image=(8, 8) if source == "digits" and not dropped else None,
     )
     return dataset, columns
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.data.cells import MISSING, is_date
+from reportgen.data.limits import MIN_ROWS
 from reportgen.data.naming import clean, distinct, fold
 from reportgen.data.numeric import decimal_marks, read_numbers
 from reportgen.data.table import LABEL_APART, RawColumn, Table
@@ -104,7 +105,12 @@ class Column:
         header, count = self.raw.header, len(values)
         if header and names_date(header) and values.min() > 20_000:  # a spreadsheet's day numbers, or later
             return "date"
-        if count < 5 or not _whole(values) or not 0 <= values.min() <= values.max() < 1e30:
+        if (
+            len(self.numbers.values) < MIN_ROWS
+            or count < 5
+            or not _whole(values)
+            or not 0 <= values.min() <= values.max() < 1e30
+        ):
             return None
         different, steps = len(np.unique(values)), np.diff(values)
         if different >= count / 3 and max(np.mean(steps == 1), np.mean(steps == -1)) >= 0.8:
@@ -132,7 +138,11 @@ class Column:
             return "date"
         if len(names) > 20 and np.mean([len(name) for name in some]) > 40:
             return "free_text"
-        if len(names) > count / 2 and (len(names) > 10 or len(names) >= max(0.9 * count, 2)):
+        if (
+            len(self.numbers.values) >= MIN_ROWS
+            and len(names) > count / 2
+            and (len(names) > 10 or len(names) >= max(0.9 * count, 2))
+        ):
             wordy = sum(" " in name or len(name) > 40 or "，" in name for name in some) > len(some) / 2
             return "free_text" if wordy else "identifier"
         return None

@@ -1,12 +1,12 @@
 """A table ready for study, and the record of how it was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.data.naming import find_column, label_key
+from reportgen.data.naming import find_column, find_label
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Record
 
@@ -25,7 +25,7 @@ class DroppedColumn(Record):
 
 
 class DroppedRows(Record):
-    reason: Literal["no_label", "single_row_class", "not_sampled"]
+    reason: Literal["no_label", "single_row_class", "not_sampled", "other_class"]
     count: int
     rows: tuple[int, ...] = ()  # the first few, numbered as in the user's file
     classes: tuple[str, ...] = ()
@@ -57,6 +57,19 @@ class Layout(Record):
     skipped_rows: tuple[int, ...] = ()  # titles, units, repeated headers, totals and notes
 
 
+class GivenOrigin(Record):
+    """Where the test or the validation rows came from."""
+
+    kind: Literal["file", "frame", "inside"]  # the last: beside the training rows, in their file
+    source: str
+    sha256: str
+    rows: int
+    labelled: bool
+    left_out: int  # for lack of a label, or by --class
+    unseen: int  # rows of classes that the training rows lack
+    repeats: int  # rows with the features of a training row
+
+
 class Origin(Record):
     """Where a dataset came from, and every decision taken in reading it."""
 
@@ -73,6 +86,17 @@ class Origin(Record):
     other_target: str | int | None = None  # the first column, where it could be the label as well as the last
     missing_codes: tuple[MissingCode, ...] = ()  # counted in `missing_cells` too
     groups: GroupedBy | None = None
+    given: dict[str, GivenOrigin] = {}  # under "test" and "validation"
+
+
+@dataclass(frozen=True)
+class Given:
+    """Rows that are coded like a dataset's, and are no part of it."""
+
+    X: NDArray[np.float64]  # an unknown category is -1
+    y: NDArray[np.intp] | None  # an unknown class is one past the last
+    numbers: NDArray[np.intp]
+    repeated: NDArray[np.bool_]  # has the features of a training row
 
 
 @dataclass(frozen=True)
@@ -83,7 +107,15 @@ class Dataset:
     classes: tuple[str, ...]
     X: NDArray[np.float64]  # a category is its index in `Feature.categories`; NaN is missing
     y: NDArray[np.intp]  # indexes `classes`
+    numbers: NDArray[np.intp]  # each row's place among the rows of its table, from 1
     groups: NDArray[np.intp] | None = None  # a code for each row, where rows belong together
+    image: tuple[int, int] | None = None  # the height and width, if the features are pixels
+    given: dict[str, Given] = field(default_factory=dict)  # under "test" and "validation"
+
+    def only(self, kept: list[int]) -> "Dataset":
+        """With these features alone."""
+        given = {role: replace(rows, X=rows.X[:, kept]) for role, rows in self.given.items()}
+        return replace(self, features=tuple(self.features[at] for at in kept), X=self.X[:, kept], given=given)
 
     def find_feature(self, name_or_position: str) -> int:
         """The index in `features` of a column named by its header or its position in the file."""
@@ -95,9 +127,6 @@ class Dataset:
 
     def find_class(self, name: str) -> int:
         """The index in `classes` of a class, in any letter case or spelling of its number."""
-        if name in self.classes:
-            return self.classes.index(name)
-        keys = [label_key(label) for label in self.classes]
-        if label_key(name) not in keys:
+        if (at := find_label(name, self.classes)) is None:
             raise InputError(f"{self.name}: {unknown('class', name, self.classes)}")
-        return keys.index(label_key(name))
+        return at

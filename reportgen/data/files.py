@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,9 @@ from reportgen.errors import InputError
 from reportgen.spec import Reading
 
 _LIBSVM_LINE = re.compile(r"[^\s,;:]+(\s+qid:\d+)?(\s+\d+:[^\s,;:]+)+\s*(#.*)?")
+_CLUTTER = re.compile(
+    r"(?i)/$|^__MACOSX/|(^|/)(\.DS_Store|Thumbs\.db|readme[^/]*|license[^/]*|index)$|\.names$"
+)
 _MARKUP = re.compile(r'\{\s*"|\[\s*[\[{]|<(!doctype|html|table|\?xml)', re.IGNORECASE)
 
 
@@ -22,22 +26,39 @@ def read_file(data: bytes, reading: Reading) -> Table:
     if data.startswith(b"\x1f\x8b"):
         with _damaged("gzip file"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(
-                f"the file unpacks to more than the limit of {MAX_BYTES >> 20} MB. "
-                "Save fewer rows or columns; below that size, --sample N takes a sample."
-            )
+        _check_unpacked(len(data))
+    members: list[zipfile.ZipInfo] = []
+    if data.startswith(b"PK\x03\x04"):
+        with _damaged("workbook or zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [one for one in archive.infolist() if not _CLUTTER.search(one.filename)]
+            if not any(one.filename.startswith("xl/") for one in members):
+                _check_unpacked(sum(one.file_size for one in members))
+                if len(members) == 1 and not members[0].filename.lower().endswith(".zip"):
+                    return read_file(archive.read(members[0]), reading)
+    if data.startswith(b"\x93NUMPY") or (members and all(one.filename.endswith(".npy") for one in members)):
+        from reportgen.data.arrays import read_numpy
+
+        with _damaged("NumPy file"):
+            return read_numpy(data, reading.sample)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from reportgen.data.workbook import read_workbook
 
         with _damaged("workbook"):
             return read_workbook(data, reading)
     if re.match(rb"MATLAB \d\.\d MAT-file", data):
-        from reportgen.data.matrices import read_matlab
+        from reportgen.data.arrays import read_matlab
 
         with _damaged("MATLAB file"):
             return read_matlab(data, reading.sample)
     return _read_text(decode(data, reading.encoding), reading.sample)
+
+
+def _check_unpacked(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"the file unpacks to more than the limit of {MAX_BYTES >> 20} MB. "
+            "Save fewer rows or columns; below that size, --sample N takes a sample."
+        )
 
 
 def _read_text(text: Text, sample: int | None) -> Table:
@@ -60,7 +81,7 @@ def _read_text(text: Text, sample: int | None) -> Table:
             return read_arff(text, sample)
     with_features = [line for line in content[:50] if len(line.split(maxsplit=1)) > 1 or "," in line]
     if sum(bool(_LIBSVM_LINE.fullmatch(line)) for line in with_features) > len(with_features) / 2:
-        from reportgen.data.matrices import read_libsvm
+        from reportgen.data.libsvm import read_libsvm
 
         return read_libsvm(text, sample)
     return read_delimited(text, start, sample)

@@ -157,7 +157,7 @@ def _gaps(column: Column) -> int:
 
 def _has_few_values(column: Column) -> bool:
     values, counts = _tally(column)
-    if not 2 <= len(values) <= min(MAX_CLASSES, counts.sum() / 2):
+    if not 2 <= len(values) <= min(MAX_CLASSES, max(2, counts.sum() / 2)):
         return False
     if not column.numeric:
         return True

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -51,6 +51,13 @@ def find_column(wanted: str, names: Mapping[int, str]) -> int | None:
             if same(name) == same(wanted):
                 return position
     return next((position for position in names if str(position) == wanted.strip()), None)
+
+
+def find_label(wanted: str, classes: Sequence[str]) -> int | None:
+    """The index of a class: as written or, failing that, in another letter case or spelling of its number."""
+    if wanted in classes:
+        return classes.index(wanted)
+    return next((at for at, name in enumerate(classes) if label_key(name) == label_key(wanted)), None)
 
 
 def listed(items: Collection[object], total: int | None = None) -> str:

@@ -1,9 +1,12 @@
-"""Takes the random sample of rows that --sample asks for."""
+"""The rows that --sample and --class ask for."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.errors import InputError
+from reportgen.data.naming import find_label
+from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
 
 
@@ -21,3 +24,17 @@ def sample_rows(y: NDArray[np.intp], reading: Reading) -> NDArray[np.intp]:
         rank = generator.permutation(count)
         place[y == label] = np.where(rank < 2, 0, (rank + 0.5) / count)
     return np.sort(np.argsort(place, kind="stable")[: reading.sample])
+
+
+def chosen_classes(classes: Sequence[str], reading: Reading) -> NDArray[np.bool_]:
+    """Those that --class names. A dataset that has none of the names keeps all its classes."""
+    named = {find_label(name, classes) for name in reading.classes} - {None}
+    if len(named) == 1:
+        absent = [name for name in reading.classes if find_label(name, classes) is None]
+        raise InputError(
+            f"--class: {unknown('class', absent[0], classes)}"
+            if absent
+            else "--class names one class, and a study needs two. Give it again for another, or give "
+            "--positive for one class against the rest."
+        )
+    return np.array([at in named or not named for at in range(len(classes))], dtype=bool)

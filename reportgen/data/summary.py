@@ -27,6 +27,7 @@ _COLUMN_REASONS = {
 _ROW_REASONS = {
     "no_label": "with no label",
     "single_row_class": "whose class has no other row",
+    "other_class": "of classes that --class does not name",
     "not_sampled": "that --sample did not draw",
 }
 
@@ -104,6 +105,16 @@ def _decisions(origin: Origin) -> list[str]:
         lines.append(
             f"{code:g} is taken to mean missing in {listed(places)}. --missing none reads it as a number."
         )
+    for role, given in origin.given.items():
+        place = f"{given.source}. --{role} none leaves them out" if given.kind == "inside" else given.source
+        lines.append(f"{_count(given.rows, f'{role} row')}, from {place}.")
+        remarks = {
+            "They have no labels, so tables/predictions.csv gets their predicted classes.": not given.labelled,
+            f"Left out, for lack of a label or by --class: {given.left_out:,} more.": given.left_out,
+            f"Of classes that training lacks, and so counted as errors: {given.unseen:,}.": given.unseen,
+            f"With the same features as a training row: {given.repeats:,}.": given.repeats,
+        }
+        lines += [remark for remark, applies in remarks.items() if applies]
     if origin.missing_cells:
         infinite = f", counting {origin.infinite_cells:,} infinite" if origin.infinite_cells else ""
         lines.append(f"{_count(origin.missing_cells, 'missing cell')}{infinite}, imputed inside each split.")

@@ -1,7 +1,7 @@
 """What every reader returns: the cells of a table by column, not yet interpreted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,15 @@ class Table:
     columns: list[RawColumn]
     rows: NDArray[np.intp]  # the number of each row in the user's file
     layout: Layout | None
+    first_index: int | None = None  # in LIBSVM's format, where a column that is absent holds zeros
+    given: dict[str, "Table"] = field(default_factory=dict)  # test and validation rows in the same file
+
+    def filled_out(self, width: int, first_index: int) -> "Table":
+        """LIBSVM's format leaves zeros out, so a file may lack the first or the last features."""
+        (label, *columns), zeros = self.columns, np.zeros(len(self.rows))
+        held = {column.position + (self.first_index or 0) - first_index: column.cells for column in columns}
+        columns = [RawColumn(at, None, held.get(at, zeros)) for at in range(1, width + 1)]
+        return replace(self, columns=[label, *columns])
 
 
 def as_text(value: object) -> str:

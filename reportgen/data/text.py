@@ -14,7 +14,7 @@ from reportgen.errors import InputError
 _LONGEST_LINE = 2**21
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]+")
 _NOT_TEXT = (
-    "this is not a table in a known format (delimited text, xlsx, xls, ARFF, LIBSVM or MATLAB). "
+    "this is not a table in a known format (delimited text, xlsx, xls, ARFF, LIBSVM, MATLAB or NumPy). "
     "Save it as CSV in UTF-8 or, if it is text, name its encoding with --encoding."
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reportgen.errors import ReportError
+from reportgen.results.experiments import OWN
 from reportgen.results.saved import Finding, Results
 from reportgen.spec import FIXABLE
 
@@ -13,14 +14,17 @@ OWN_FAULTS = {
     "reversed": "its decision values have the opposite sign; they should be positive for label +1",
     "objective": "its dual objective is {shortfall:+.1%} short of SVC's",
     "decisions": "its decision values are up to {decision_error:.0%} of their range away from SVC's",
+    "predictions": "too many of its predictions differ",
     "indefinite": "it stops at another point than SVC, which a right solver may do on this kernel",
 }
 WARNINGS = {
     "possible_leak": "'{column}' alone nearly gives the label away. "
     "If it would not be known in advance, use --drop.",
     "no_better_than_chance": "no kernel is significantly better than guessing, so none is recommended.",
-    "own_solver_differs": "your solver differs with the {kernel} kernel: {how}. "
+    "own_solver_differs": "{whose} differs with the {kernel} kernel: {how}. "
     "It agrees with SVC on {agreement:.1%} of the test rows.",
+    "own_solver_unchecked": "{whose} has no argument for {unpassed}, so with the {kernel} kernel it may solve "
+    "another problem than SVC, and is not judged. To be given a setting, name an argument so.",
     "not_converged": "{fits} of the fits by {solver} stopped at the iteration limit; the report says where.",
 }
 
@@ -30,18 +34,47 @@ def warnings_of(results: Results) -> Iterator[str]:
         if finding.kind in WARNINGS and not _expected(finding):
             values = finding.model_dump()
             how = OWN_FAULTS.get(values.get("fault", ""), "").format(**values)
+            values["whose"] = f"your solver{values.get('solver', '').removeprefix(OWN).replace('-', ' ')}"
+            values["unpassed"] = " or ".join(values.get("unpassed", ()))
             yield f"{finding.dataset}: {WARNINGS[finding.kind].format(how=how, **values)}"
+    for one in results.inseparable:
+        yield f"{one.dataset}: the {one.kernel} kernel has no hard margin here, so it is left out."
+    for dataset in results.datasets:
+        if "ovr" in results.settings.multiclass and len(dataset.holdout.classes) == 2:
+            yield f"{dataset.name}: with two classes, --multiclass changes nothing."
+        for adapter in dataset.own.adapters if dataset.own else ():
+            for kernel, error in adapter.failed.items():
+                yield f"{dataset.name}: {adapter.name} is not used with the {kernel} kernel, which gave {error}"
+        if dataset.own and dataset.grid and not dataset.own.grid:
+            name = dataset.own.adapters[0].name
+            yield f"{dataset.name}: {name} has no argument for the listed settings, so our solver tried them."
 
 
 def advice_of(results: Results) -> Iterator[str]:
     for one in results.findings:
         if one.kind == "recommendation" and not results.settings.quick:
-            values = ((name, getattr(one, name)) for name in FIXABLE)
-            setting = ", ".join(f"{name} = {value:.3g}" for name, value in values if value is not None)
             yield (
-                f"{one.dataset}: the report recommends the {one.kernel} kernel with {setting}. "
+                f"{one.dataset}: the report recommends {_model(one)}. "
                 f"Expect {one.score:.1%} ({one.low:.1%} to {one.high:.1%})."
             )
+        elif one.kind in ("test_score", "own_test_score"):
+            whose = "your solver" if one.kind.startswith(OWN) else "our SMO"
+            yield f"{one.dataset}: on the given test rows {whose} scores {one.score:.1%}, with the {one.kernel} kernel."
+    own = results.datasets[0].own
+    for adapter in own.adapters if own else ():
+        if adapter.supplied:
+            values = ", ".join(f"{name} = {value:g}" for name, value in adapter.supplied.items())
+            yield f"{adapter.name} was given {values}. [solver_options] in report.toml sets others."
+
+
+def _model(finding: Finding) -> str:
+    values = ((name, getattr(finding, name, None)) for name in FIXABLE)
+    setting = (
+        f"{name} = {value if value in ('scale', 'auto') else format(float(value), '.3g')}"
+        for name, value in values
+        if value is not None
+    )
+    return f"the {finding.kernel} kernel with {', '.join(setting)}"
 
 
 def _expected(finding: Finding) -> bool:

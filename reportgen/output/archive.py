@@ -9,15 +9,17 @@ import tomli_w
 from reportgen.data.sources import is_builtin, read_bytes
 from reportgen.errors import InputError
 from reportgen.output.publish import LEDGER, ledger_of
+from reportgen.own.program import Code
 from reportgen.report.content.language import Language
 from reportgen.report.document import Document
 from reportgen.report.notes.note import picture_file
 from reportgen.report.zipping import repeatable_zip
-from reportgen.spec import Spec, solver_parts
+from reportgen.spec import Spec
 
 
 def require_packable(spec: Spec) -> None:
-    if spec.run.zip and not all(isinstance(source, str | Path) for source in spec.run.dataset):
+    tables = (*spec.run.dataset, *spec.run.given.values())
+    if spec.run.zip and not all(isinstance(source, str | Path | bool | None) for source in tables):
         raise InputError("a zip holds data files, not a DataFrame. Save it with to_csv and pass the path.")
 
 
@@ -26,13 +28,16 @@ def pack(spec: Spec, document: Document, written: Mapping[str, bytes]) -> bytes:
     outputs = {
         name: content
         for name, content in written.items()
-        if name.endswith((".pdf", ".docx", ".json", "/fits.csv")) or (name.endswith(".html") and not has_pdf)
+        if name.endswith((".pdf", ".docx", ".json", "/fits.csv", "predictions.csv"))
+        or (name.endswith(".html") and not has_pdf)
     }
     inputs, paths = _inputs(spec, document)
     settings = spec.study.as_options() | document.presentation.model_dump(exclude_none=True)
     entries = inputs | outputs | {LEDGER: ledger_of(outputs)}
     entries["report.toml"] = tomli_w.dumps(paths | settings).encode()
-    entries["README.txt"] = _read_me(document, paths.get("solver")).encode("utf-8-sig")
+    entries["README.txt"] = _read_me(
+        document, ", ".join(paths.get("solver", []) + paths.get("experiment", []))
+    ).encode("utf-8-sig")
     return repeatable_zip(dict(sorted(entries.items())))
 
 
@@ -40,19 +45,29 @@ def _inputs(spec: Spec, document: Document) -> tuple[dict[str, bytes], dict[str,
     """The user's files that the build used, and the settings that name them inside the archive."""
     entries: dict[str, bytes] = {}
     files, paths = spec.files, dict[str, Any](dataset=[])
-    for at, source in enumerate(spec.run.dataset, 1):
-        name = str(source).lower()
-        if not is_builtin(source):
-            clash = f"data/{Path(source).name}".lower() in map(str.lower, entries)
-            name = f"data/{at}/{Path(source).name}" if clash else f"data/{Path(source).name}"
-            entries[name] = read_bytes(source)
-        paths["dataset"].append(name)
-    if files.solver:
-        path, class_name = solver_parts(files.solver)
-        entries[f"solver/{path.name}"], paths["solver"] = (
-            path.read_bytes(),
-            f"solver/{path.name}:{class_name}",
+
+    def packed(folder: str, file: str | Path, content: bytes, beside: Mapping[str, str] | None = None) -> str:
+        """Two files of one name, or with different files beside them, go in folders of their own."""
+        group = {Path(file).name: content} | {name: text.encode() for name, text in (beside or {}).items()}
+        taken = {name.lower(): held for name, held in entries.items()}
+        if any(taken.get(f"{folder}/{name}".lower(), held) != held for name, held in group.items()):
+            folder += f"/{len(entries) + 1}"
+        entries.update({f"{folder}/{name}": held for name, held in group.items()})
+        return f"{folder}/{Path(file).name}"
+
+    for source in spec.run.dataset:
+        paths["dataset"].append(
+            source.lower() if is_builtin(source) else packed("data", source, read_bytes(source))
         )
+    for role, source in spec.run.given.items():
+        if source is not None:
+            paths[role] = source and packed("data", source, read_bytes(source))
+    for program in Code.of(files).programs:
+        key = "solver" if program.name else "experiment"
+        name = packed("solver", program.path, program.path.read_bytes(), program.helpers)
+        paths.setdefault(key, []).append(f"{name}:{program.name}" if program.name else name)
+    if files.solver:
+        paths |= {"solver_options": files.solver_options, "time_limit": spec.run.time_limit}
     for key, file in (("logo", files.logo), ("font", files.font), ("word_template", files.word_template)):
         if file:
             entries[key + file.suffix], paths[key] = file.read_bytes(), key + file.suffix
@@ -70,7 +85,7 @@ def _inputs(spec: Spec, document: Document) -> tuple[dict[str, bytes], dict[str,
     return entries, paths
 
 
-def _read_me(document: Document, solver: str | None) -> str:
+def _read_me(document: Document, solver: str) -> str:
     _ = Language(document.presentation.lang).gettext
     lines = [
         _("To check the numbers, install reportgen and run this in the unpacked folder:"),

@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterator
 from math import isclose
 from typing import Any
 
+from reportgen.results.experiments import OWN
+
 # Another CPU can round the last digits of a sum differently; no printed digit is this small.
 RELATIVE, ABSOLUTE = 1e-7, 1e-9
 _NAMING = ("name", "kind", "experiment", "kernel", "solver", "split")
-_GROUPED_BY = {"fits": "experiment", "findings": "kind"}  # a later release may add kinds, or reorder them
+# A later release may add kinds, or reorder them.
+_GROUPED_BY = {"fits": ("experiment", "solver"), "findings": ("kind",)}
+_UNCOMPARED = ("svg",)  # how a figure is drawn depends on Matplotlib's version
 _ROC = ("auc", "false_positive_rate", "true_positive_rate")
 
 
@@ -16,18 +20,22 @@ def differences(saved: Any, fresh: Any, path: str = "") -> Iterator[str]:
         for key, old in saved.items():
             new, place = fresh.get(key), f"{path}.{key}".lstrip(".")
             if key in _GROUPED_BY and isinstance(old, list):
-                for name in dict.fromkeys(item[_GROUPED_BY[key]] for item in old):
-                    held, now = (
-                        [item for item in items if item[_GROUPED_BY[key]] == name]
-                        for items in (old, new or [])
-                    )
-                    yield from _lists(held, now, place, f" ({name})")
-            else:
+                held, now = (_grouped(items, _GROUPED_BY[key]) for items in (old, new or []))
+                for name, items in held.items():
+                    yield from _lists(items, now.get(name, []), place, f" ({name})")
+            elif key not in _UNCOMPARED:
                 yield from differences(old, new, place)
     elif isinstance(saved, list) and isinstance(fresh, list):
         yield from _lists(saved, fresh, path)
     elif not _same(saved, fresh):
         yield f"{path}: saved {_brief(saved)}, now {_brief(fresh)}"
+
+
+def _grouped(items: list[Any], keys: tuple[str, ...]) -> dict[str, list[Any]]:
+    groups: dict[str, list[Any]] = {}
+    for item in items:
+        groups.setdefault(" ".join(str(item.get(key)) for key in keys), []).append(item)
+    return groups
 
 
 def _lists(saved: list[Any], fresh: list[Any], path: str, which: str = "") -> Iterator[str]:
@@ -66,23 +74,38 @@ def without_own_solver(results: Any) -> Any:
     """As they would be had no solver of the user's taken part."""
     return _without(
         results,
-        lambda item: item.get("solver") == "own" or str(item.get("kind")).startswith("own_solver"),
-        lambda _, key: key == "own_solver",
+        lambda item: str(item.get("solver")).startswith(OWN) or str(item.get("kind")).startswith(f"{OWN}_"),
+        lambda _, key: key in ("own_solver", "own"),
     )
 
 
-def without_sigmoid_svc(results: Any) -> Any:
-    """SVC takes tanh from the system. Without convexity, its last bit can change where SVC stops."""
+def without_unsteady(results: Any) -> Any:
+    """Without convexity, the last bit of the system's tanh or BLAS can change where training stops.
+
+    That holds for SVC's sigmoid fits and the neural network, and so for what is measured against them.
+    """
 
     def depends(item: dict[str, Any]) -> bool:
         kind, sigmoid = str(item.get("kind")), "sigmoid" in (item.get("kernel"), *item.get("kernels", ()))
-        by_svc = item.get("solver") == "svc" or kind == "indefinite_kernel" or kind.startswith("own_solver")
-        return kind == "solver_scores" or (sigmoid and by_svc)
+        solver = item.get("solver", item.get("name") if "gap" in item else None)
+        by_svc = solver == "svc" or kind == "indefinite_kernel" or kind.startswith("own_solver")
+        return (
+            kind == "solver_scores"
+            or (sigmoid and by_svc)
+            or solver == "mlp"
+            or (kind == "classifier_ranking" and network)
+        )
 
+    def measured_against(item: dict[str, Any], key: str) -> bool:
+        sigmoid = "sigmoid" in (item.get("kernel"), (item.get("setting") or {}).get("kernel"))
+        adjusted = network and key == "gap" and "choice" in item and item.get("kernel") is None
+        return adjusted or (sigmoid and key in ("agreement", "decision_error", "references"))
+
+    network = any("mlp" in (one.get("classifiers") or {}).get("tried", ()) for one in results["datasets"])
     return _without(
         results,
-        lambda item: ("kind" in item or "solver" in item) and depends(item),
-        lambda item, key: item.get("kernel") == "sigmoid" and key in ("agreement", "decision_error"),
+        lambda item: bool({"kind", "solver", "gap"} & item.keys()) and depends(item),
+        measured_against,
     )
 
 

@@ -1,12 +1,13 @@
 """What `verify` needs and says: where the data are, and whether the numbers stand."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from glob import escape
 from pathlib import Path
 from typing import Any
 
-from reportgen.data.dataset import Dataset, Origin
+from reportgen.data.dataset import Dataset, GivenOrigin, Origin
 from reportgen.data.sources import Source, fingerprint, is_builtin
 from reportgen.errors import InputError
 from reportgen.output.alerts import WARNINGS
@@ -14,7 +15,7 @@ from reportgen.output.differences import (
     differences,
     drop_untied_curves,
     without_own_solver,
-    without_sigmoid_svc,
+    without_unsteady,
 )
 from reportgen.results.migrate import OF_TABLE
 from reportgen.results.saved import Results, builtin_name, settings_digest
@@ -41,15 +42,21 @@ class Verdict:
         )
 
 
-def find_data(results: Results, folder: Path, given: Sequence[Source]) -> list[Source]:
-    """Results keep a file's name and digest but not its path, so it is looked for nearby."""
+def find_data(results: Results, folder: Path, given: Sequence[Source]) -> dict[str, Any]:
+    """As options. Results keep a file's name and digest but not its path, so it is looked for nearby."""
     offered = [source for source in given if not is_builtin(source)]
-    return [
-        builtin_name(dataset.origin) or _find(dataset.origin, folder, offered) for dataset in results.datasets
-    ]
+    origins = [dataset.origin for dataset in results.datasets]
+    options: dict[str, Any] = {
+        "dataset": [builtin_name(one) or _find(one, folder, offered) for one in origins]
+    }
+    for role in ("validation", "test"):
+        rows = next((one.given[role] for one in origins if role in one.given), None)
+        same = [source for source in offered if rows and fingerprint(source) == rows.sha256]
+        options[role] = False if not rows else None if rows.kind == "inside" else _find(rows, folder, same)
+    return options
 
 
-def _find(origin: Origin, folder: Path, offered: list[Source]) -> Source:
+def _find(origin: Origin | GivenOrigin, folder: Path, offered: list[Source]) -> Source:
     """Only the nearest place with such a file counts: a better match farther off must not hide a change."""
     name = escape(Path(origin.source).name or "?")
     searches = [(folder, ["data/", "data/*/", ""]), (Path(), ["", "*/"])]
@@ -73,13 +80,19 @@ def named_as_saved(datasets: list[Dataset], results: Results) -> list[Dataset]:
 
 
 def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
-    now, remarks = fresh.model_dump(mode="json"), []
+    now, remarks = json.loads(fresh.model_dump_json()), []
     if saved.get("own_solver") and not fresh.own_solver:
         remarks.append(
             f"The author's solver ({saved['own_solver']['name']}) was not run, so its rows were not checked. "
             "Read it first, then name it with --solver."
         )
         saved = without_own_solver(saved)
+    if any(one.get("authored") for one in saved["datasets"]) and not fresh.datasets[0].authored:
+        remarks.append(
+            "The author's experiments were not run, so their figures, tables and values were not checked. "
+            "Read the file first, then name it with --experiment."
+        )
+        saved = saved | {"datasets": [one | {"authored": None} for one in saved["datasets"]]}
     changed = [
         a["name"]
         for a, b in zip(saved["datasets"], now["datasets"], strict=True)
@@ -97,7 +110,7 @@ def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
         f"Library versions: changed ({', '.join(versions)})." if versions else "Library versions: unchanged.",
     ]
     # Neither the libraries' versions nor the wording of our own source is a result.
-    apart = ("format", "versions", "textbook", "settings", "settings_sha256")
+    apart = ("format", "versions", "textbook", "own_code", "settings", "settings_sha256")
     held = {key: value for key, value in saved.items() if key not in apart}
     found = ["settings: edited"] * edited
     if saved["format"] == 1:
@@ -111,13 +124,14 @@ def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
             *WARNINGS
         }
         found += [
-            f"findings: {kind} is missing" for kind in sorted(lost - {"not_converged", "own_solver_differs"})
+            f"findings: {kind} is missing"
+            for kind in sorted(lost - {"not_converged", "own_solver_differs", "own_solver_unchecked"})
         ]
     if everything := list(differences(held, now)):
-        counted = list(differences(without_sigmoid_svc(held), without_sigmoid_svc(now)))
+        counted = list(differences(without_unsteady(held), without_unsteady(now)))
         found += counted
         if excused := len(everything) - len(counted):
             remarks.append(
-                f"Not counted: {excused} values from SVC's sigmoid fits differ, as they can between systems."
+                f"Not counted: {excused} values from SVC's sigmoid fits or the neural network differ, as they can between systems."
             )
     return Verdict(tuple(found), tuple(remarks))

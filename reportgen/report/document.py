@@ -35,8 +35,16 @@ class Document(Record):
 
     @property
     def shown_notes(self) -> dict[str, Note]:
-        sections = self.presentation.sections
-        return {key: note for key, note in self.notes.items() if sections.get(key.partition(".")[0], True)}
+        chapters = {f"chapter.{chapter.title}" for chapter in self.presentation.outline}
+        return {
+            key: note
+            for key, note in self.notes.items()
+            if (
+                key in chapters
+                if key.startswith("chapter.")
+                else self.presentation.shows(key.partition(".")[0])
+            )
+        }
 
     @property
     def definitions(self) -> Definitions:
@@ -57,7 +65,11 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
     return Document(
         presentation=spec.presentation,
         day=saved.day if saved else _today(),
-        notes=read_notes(files.notes, datasets) if files.notes else saved.notes if saved else {},
+        notes=read_notes(files.notes, datasets, spec.presentation.outline)
+        if files.notes
+        else saved.notes
+        if saved
+        else {},
         logo=picture_uri(files.logo) if files.logo else saved.logo if saved else None,
         own_templates=_own_templates(files.templates) if files.templates else (),
         word_template=files.word_template.name if files.word_template else None,

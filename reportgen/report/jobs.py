@@ -1,17 +1,14 @@
 """Runs jobs in other processes while the fits go on, and none whose result is in the cache."""
 
-import os
-import signal
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
-from threading import Thread
 from types import TracebackType
 from typing import Any, Generic, Self, TypeVar
 
 from reportgen.cache import Cache
 from reportgen.errors import ReportError
+from reportgen.processes import new_pool
 
 Value = TypeVar("Value")
 MOST_WORKERS = 3  # each pays for its own imports, and there are only some twenty figures
@@ -44,7 +41,7 @@ class JobQueue:
 
     def start(self, job: Job[Any]) -> None:
         if self._workers and job.content not in self._started and not self._cache.has(job.content):
-            self._pool = self._pool or _new_pool(self._workers)
+            self._pool = self._pool or new_pool(self._workers)
             self._started[job.content] = self._pool.submit(job.make)
 
     def get(self, job: Job[Value]) -> Value:
@@ -61,27 +58,3 @@ class JobQueue:
         for job in jobs:
             self.start(job)
         return [self.get(job) for job in reversed(jobs)][::-1]
-
-
-def _new_pool(workers: int) -> Any:
-    # Unlike the standard library's pool, loky's does not run the caller's script again in each worker.
-    from loky import ProcessPoolExecutor
-
-    one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=one_thread)
-
-
-def _serve(parent: int) -> None:
-    """Ctrl-C is the parent's to handle, and a worker goes when the parent does, even by a kill."""
-    import psutil
-
-    def follow() -> None:
-        try:
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
-        finally:
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=follow, daemon=True).start()

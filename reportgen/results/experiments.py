@@ -1,22 +1,17 @@
 """The outcome of each experiment on one dataset. Scores are shares, from 0 to 1."""
 
-from typing import Any, Literal
+from math import hypot
+from typing import Literal
 
 from pydantic import Field
 
 from reportgen.results.exploration import Matrix, Vector
-from reportgen.spec import Record, Study
+from reportgen.spec import Record, Setting, Study
 
 Metric = Literal["accuracy", "balanced_accuracy"]
-OURS, REFERENCE = "smo", "svc"
-
-
-def shape_of(kernel: str, degree: int, coef0: float) -> dict[str, Any]:
-    """None for what the kernel does not have."""
-    return {
-        "degree": degree if kernel == "poly" else None,
-        "coef0": coef0 if kernel in ("poly", "sigmoid") else None,
-    }
+# The rows on which the worked example is scored: some that were set aside, given ones, or its own.
+ScoredOn = Literal["split", "test", "validation", "training"]
+OURS, REFERENCE, OWN = "smo", "svc", "own"
 
 
 class Plan(Record):
@@ -43,14 +38,14 @@ class Fit(Record):
 
     experiment: str
     solver: str
-    kernel: str
+    kernel: str | None
     split: int
     n_train: int
     n_test: int
     correct: int
     n_support: int | None
-    balanced_accuracy: float
-    C: float
+    balanced_accuracy: float | None
+    C: float | None = Field(allow_inf_nan=True)
     gamma: float | None
     converged: bool
     degree: int | None = None
@@ -93,20 +88,26 @@ class HoldoutRun(Record):
     correct: int
     confusion: tuple[tuple[int, ...], ...]  # rows are true classes, columns predicted
     by_class: tuple[ClassScore, ...]
-    n_support: tuple[int, ...]  # for each class
+    n_support: tuple[int, ...]  # for each class; empty if the solver does not tell
     auc: float | None  # with more than two classes, the mean of one against the rest, as is the curve
     false_positive_rate: Vector
     true_positive_rate: Vector
     tied: bool = False  # some test rows lie on the margin, and share one threshold
+    setting: Setting | None = None
+    train_correct: int | None = None
 
 
 class Hyperplane(Record):
     """w·x + b is positive for class `positive`."""
 
     positive: int
-    negative: int
+    negative: int | None  # None for the rest
     w: Vector
     b: float
+
+    @property
+    def margin(self) -> float:
+        return 2 / hypot(*self.w)
 
 
 class Holdout(Timed):
@@ -121,6 +122,9 @@ class Holdout(Timed):
     runs: tuple[HoldoutRun, ...]
     columns: tuple[str, ...]  # the encoded columns, which `Hyperplane.w` follows
     hyperplanes: tuple[Hyperplane, ...]  # of the linear kernel, for the first three class pairs
+    solver: str = OURS
+    scored_on: ScoredOn = "split"  # `n_test` counts these rows, whichever they are
+    n_validation: int = 0
 
 
 class SolverRun(Record):
@@ -133,7 +137,7 @@ class SolverRun(Record):
     solver: str
     correct: int
     agreement: float  # share of test predictions equal to SVC's
-    decision_error: float  # largest distance from SVC's decision values, over their largest size
+    decision_error: float | None  # largest distance from SVC's decision values, over their largest size
     converged: bool
     objective: float | None = None
     kkt_gap: float | None = None
@@ -142,6 +146,7 @@ class SolverRun(Record):
     iterations: int | None = None
     trace: tuple[tuple[int, float], ...] = ()  # (pair updates, dual objective) for `SolverCheck.pair`
     affine: bool = False  # its decision function is w·x + b although SVC's is not
+    unpassed: tuple[str, ...] = ()  # the settings that the user's solver has no argument for
 
 
 class SolverCheck(Timed):
@@ -228,7 +233,7 @@ class Tuning(Record):
     baseline: float
     Cs: Vector  # of the grid before it widens
     gamma_factors: Vector  # multiples of the kernel's "scale" value
-    searches: tuple[Search, ...]
+    searches: tuple[Search, ...]  # none where the user's lists are the grid
     changes: tuple[Change, ...]  # from default to tuned
     unfinished: int = 0  # fits of the search that hit the iteration limit
     comparison: KernelComparison | None = None  # of the tuned kernels, after a wide search
@@ -238,7 +243,7 @@ def headline(given: KernelComparison, tuning: Tuning | None, settings: Study) ->
     """What the conclusions rest on: the tuned kernels, unless the user set C or gamma and those learnt."""
     if not tuning or not tuning.comparison:
         return given
-    set_by_user = bool({"C", "gamma"} & set(settings.fixed))
+    set_by_user = bool({"C", "gamma", "sigma"} & set(settings.fixed)) and not settings.lists
     return given if set_by_user and (given.learnt or not tuning.comparison.learnt) else tuning.comparison
 
 
@@ -301,15 +306,17 @@ class Region(Record):
 
     kernel: str
     correct: int
-    n_support: int
+    n_support: int | None
     support: tuple[int, ...]  # indexes `Regions.points`
     winner: tuple[tuple[int, ...], ...]
     lead: Matrix  # the winner's smallest decision value against any class: 0 on a border, 1 on a margin
+    setting: Setting | None = None
+    margins: bool = True  # whether a lead of 1 is one
 
 
 class Regions(Record):
     classes: tuple[str, ...]
-    features: tuple[str, ...]  # two, standardised; none where the axes are principal components
+    features: tuple[str, ...]  # two, scaled; none where the axes are principal components
     explained: float | None  # the components' share of the variance
     n_test: int
     baseline_correct: int
@@ -318,6 +325,11 @@ class Regions(Record):
     x: Vector
     y: Vector
     models: tuple[Region, ...]
+    scale: str = "standard"
+    solver: str = OURS
+    n_train: int | None = None
+    whole: bool = False  # these are the worked example's own models
+    numbers: tuple[int, ...] = ()  # of the points in the table, where they are few
 
 
 class SizeCurve(Record):

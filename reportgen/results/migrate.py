@@ -3,8 +3,7 @@
 from copy import deepcopy
 from typing import Any
 
-from reportgen.results.experiments import shape_of
-from reportgen.spec import FIXABLE, Study
+from reportgen.spec import FIXABLE, Study, shape_of
 
 # These needed the table. The rest of format 1's findings are decided again from its measurements.
 OF_TABLE = (
@@ -24,7 +23,7 @@ FIRST_DEFAULTS = {
 def from_format_1(saved: dict[str, Any]) -> dict[str, Any]:
     saved = deepcopy(saved)
     settings = saved["settings"]
-    fixed = [key for key in FIXABLE if settings[key] != Study.model_fields[key].default]
+    fixed = [key for key in FIXABLE if settings.get(key) != Study.model_fields[key].default]
     settings |= FIRST_DEFAULTS | {"fixed": fixed, "keep": _could_be_copies(saved["datasets"])}
     for dataset in saved["datasets"]:
         for fit in dataset["fits"]:

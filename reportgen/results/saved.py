@@ -1,12 +1,14 @@
 """A whole study, as saved in `results.json`."""
 
 import json
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ConfigDict, Field
 
 from reportgen.data.dataset import Origin
+from reportgen.results.assignment import Authored, Classifiers, Grid, Multiclass, Own, Samples, Tested
 from reportgen.results.experiments import (
     Diagnosis,
     Fit,
@@ -29,6 +31,8 @@ from reportgen.results.experiments import (
 from reportgen.results.exploration import Exploration
 from reportgen.results.theory import Theory, WorkedStep
 from reportgen.spec import Record, Study
+
+LED = ("grid", "holdout", "regions", "samples", "tested")  # by the user's solver, if there is one
 
 
 class Finding(Record):
@@ -54,20 +58,43 @@ class DatasetResults(Record):
     exploration: Exploration
     holdout: Holdout
     check: SolverCheck
-    kernels: KernelComparison
-    scaling: Scaling
+    kernels: KernelComparison | None  # None for a table too small to cross-validate, as are the next three
+    scaling: Scaling | None
     tuning: Tuning | None
-    penalty: Penalty
+    penalty: Penalty | None
     regions: Regions | None  # None with a single column
-    sizes: Sizes
+    sizes: Sizes | None
     fits: tuple[Fit, ...]
     weighting: Weighting | None = None  # where classes are imbalanced
     grouping: Grouping | None = None
     leak: Leak | None = None
     diagnosis: Diagnosis | None = None
+    grid: Grid | None = None
+    samples: Samples | None = None
+    tested: Tested | None = None
+    multiclass: Multiclass | None = None
+    classifiers: Classifiers | None = None
+    own: Own | None = None
+    authored: Authored | None = None
+
+    @property
+    def metric(self) -> Metric:
+        return self.kernels.metric if self.kernels else "accuracy"
+
+    @property
+    def given(self) -> KernelComparison:
+        """The kernels at the given settings, for code that runs only where they were compared."""
+        assert self.kernels
+        return self.kernels
+
+    @property
+    def shown(self) -> "DatasetResults":
+        """With the user's solver in place of ours, wherever it did the same experiment."""
+        parts = {name: part for name in LED if self.own and (part := getattr(self.own, name))}
+        return self.model_copy(update=parts) if parts else self
 
     def headline(self, settings: Study) -> KernelComparison:
-        return headline(self.kernels, self.tuning, settings)
+        return headline(self.given, self.tuning, settings)
 
 
 def settings_digest(settings: dict[str, Any]) -> str:
@@ -99,6 +126,14 @@ class Listing(Record):
     source: str
 
 
+class Inseparable(Record):
+    """A kernel that was left out of a study with C = inf."""
+
+    dataset: str
+    kernel: str
+    classes: tuple[str, ...]  # two, or one and the rest; none where the kernel has no margin at all
+
+
 class Results(Record):
     format: Literal[2] = 2
     versions: dict[str, str]
@@ -106,9 +141,24 @@ class Results(Record):
     settings_sha256: str  # tells an edited setting from an edited result
     findings: tuple[Finding, ...]
     textbook: Listing
-    own_solver: Listing | None  # named FILE.py:Class
+    own_solver: Listing | None  # the first, named FILE:NAME
     theory: Theory
     step: WorkedStep | None  # on the first dataset
     overview: Overview | None
     datasets: tuple[DatasetResults, ...]
+    own_code: tuple[Listing, ...] = ()  # further solvers, the files that they import, and experiments
+    inseparable: tuple[Inseparable, ...] = ()
     migrated: bool = Field(default=False, exclude=True)  # its findings must be decided again
+
+    @property
+    def shown(self) -> "Results":
+        return self.model_copy(update={"datasets": tuple(dataset.shown for dataset in self.datasets)})
+
+    @property
+    def studied(self) -> Study:
+        return without_kernels(self.settings, self.inseparable)
+
+
+def without_kernels(settings: Study, left_out: Sequence[Inseparable]) -> Study:
+    kept = (name for name in settings.kernel if all(one.kernel != name for one in left_out))
+    return settings.model_copy(update={"kernel": tuple(kept)})

@@ -12,21 +12,24 @@ from reportgen.results.migrate import from_format_1
 from reportgen.results.saved import Results
 
 FORMAT = 2
-RESULTS, TIMINGS = "results.json", "timings.json"
+RESULTS, TIMINGS, LOG = "results.json", "timings.json", "solver.log"
 
 
 class Stored(NamedTuple):
     results: bytes
     timings: bytes
+    log: bytes = b""  # what the user's code printed
 
 
-def store(results: Results) -> Stored:
+def store(results: Results, log: str = "") -> Stored:
     seconds = {
         dataset.name: {name: part.seconds for name, part in dataset if isinstance(part, Timed)}
         for dataset in results.datasets
     }
     return Stored(
-        results.model_dump_json(indent=1).encode() + b"\n", json.dumps(seconds, indent=1).encode() + b"\n"
+        results.model_dump_json(indent=1).encode() + b"\n",
+        json.dumps(seconds, indent=1).encode() + b"\n",
+        log.encode(),
     )
 
 
@@ -35,9 +38,13 @@ def without_timings(stored: Stored) -> Stored:
 
 
 def read_stored(folder: Path) -> Stored:
-    timings = folder / TIMINGS
+    timings, log = folder / TIMINGS, folder / LOG
     try:
-        return Stored((folder / RESULTS).read_bytes(), timings.read_bytes() if timings.exists() else b"{}\n")
+        return Stored(
+            (folder / RESULTS).read_bytes(),
+            timings.read_bytes() if timings.exists() else b"{}\n",
+            log.read_bytes() if log.exists() else b"",
+        )
     except OSError as error:
         raise InputError(
             f"{error.filename}: {error.strerror}. Name a folder that a build wrote, or an unpacked --zip."

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from reportgen.results.saved import DatasetResults
+from reportgen.results.saved import LED, DatasetResults
 from reportgen.spec import Record, Study
-from reportgen.study.findings import causes, data, example, models, solvers, trends
+from reportgen.study.findings import assignment, causes, data, example, models, solvers, trends
 from reportgen.study.findings.rule import Found
 
 if TYPE_CHECKING:
@@ -23,32 +23,52 @@ class Experiment:
     activity: str
     rules: tuple[Rule, ...]  # applied only where it has a record
 
+    resamples: bool = True  # so it is left out for a table too small to cross-validate
+    runs_own: bool = False  # it calls the user's code
+
     def run(self, progress: "Progress") -> "tuple[Record | None, list[Outcome]]":
         """No record where the experiment does not apply."""
-        done: tuple[Record | None, list[Outcome]] = import_module(
-            f"{__package__}.experiments.{self.name}"
-        ).run(progress)
+        if self.resamples and not progress.problem.splits:
+            return None, []
+        module = import_module(f"{__package__}.experiments.{self.name}")
+        done: tuple[Record | None, list[Outcome]] = module.run(progress)
         return done
 
 
+def _led(results: DatasetResults, settings: Study) -> Found:
+    """Where the user's solver did an experiment too, its findings are that experiment's, under own_."""
+    for experiment in EXPERIMENTS:
+        for rule in (
+            experiment.rules if experiment.name in LED and getattr(results.own, experiment.name) else ()
+        ):
+            yield from (one | {"kind": f"own_{one['kind']}"} for one in rule(results.shown, settings))
+
+
+_HOLDOUT = (example.counts, example.confusion, example.areas, example.weights)
+_CHECK = (solvers.agreement, solvers.own, solvers.convergence)
 EXPERIMENTS = (
-    Experiment("exploration", "exploring", (data.features, data.correlation, data.radviz)),
+    Experiment("exploration", "exploring", (data.features, data.correlation, data.radviz), resamples=False),
+    Experiment("authored", "your experiments", (), resamples=False, runs_own=True),
     Experiment(
         "kernels", "comparing kernels", (models.method, models.headline, models.given, solvers.scores)
     ),
-    Experiment(
-        "holdout", "worked example", (example.counts, example.confusion, example.areas, example.weights)
-    ),
-    Experiment("regions", "decision regions", (example.regions,)),
-    Experiment("check", "solver check", (solvers.agreement, solvers.own, solvers.convergence)),
+    Experiment("grid", "the listed settings", (assignment.grid,), resamples=False),
+    Experiment("holdout", "worked example", _HOLDOUT, resamples=False),
+    Experiment("samples", "support vectors and mistakes", (assignment.samples,), resamples=False),
+    Experiment("regions", "decision regions", (example.regions,), resamples=False),
+    Experiment("check", "solver check", _CHECK, resamples=False, runs_own=True),
     Experiment("penalty", "effect of C", (trends.penalty,)),
     Experiment("tuning", "tuning", (models.tuning,)),
     Experiment("sizes", "training-set size", (trends.size, trends.cost)),
-    Experiment("scaling", "standardisation", (models.scaling,)),
+    Experiment("scaling", "scaling", (models.scaling,)),
     Experiment("weighting", "class weights", (models.weighting,)),
     Experiment("grouping", "ignoring the groups", (models.grouping,)),
     Experiment("leak", "leaving a telling feature out", (models.leak,)),
     Experiment("diagnosis", "looking into the kernels", (causes.separability, causes.kernels)),
+    Experiment("tested", "the given test rows", (assignment.tested,), resamples=False),
+    Experiment("multiclass", "one against the rest", (assignment.multiclass,)),
+    Experiment("classifiers", "other classifiers", (assignment.classifiers,)),
+    Experiment("own", "your solver", (_led, assignment.own), resamples=False, runs_own=True),
 )
 
 

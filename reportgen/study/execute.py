@@ -33,7 +33,7 @@ def _run_steadily(task: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def on_splits(
-    task: Callable[..., Result], problem: Problem, splits: Iterable[Split] | Iterable[str], *more: Any
+    task: Callable[..., Result], problem: Problem, splits: Iterable[Split | str | None], *more: Any
 ) -> list[Result]:
     """A task for each split, or for each kernel's name."""
     results: list[Result] = Parallel()(
@@ -51,6 +51,10 @@ def workers(jobs: int, scheduler: str | None = None) -> Iterator[None]:
         # The report states both facts itself.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")
+        # Compared classifiers meet classes of one row, and constant columns, and go on.
+        warnings.filterwarnings(
+            "ignore", module=r"sklearn\.(covariance|naive_bayes|linear_model|discriminant)"
+        )
         if scheduler:
             stack.enter_context(_connect(scheduler))
             stack.enter_context(parallel_config(backend="dask", n_jobs=-1))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from reportgen.data.dataset import Dataset, Feature
 
@@ -21,9 +21,7 @@ def encoded_columns(features: Sequence[Feature]) -> list[tuple[int, str]]:
     ]
 
 
-def prepare(
-    features: Sequence[Feature], train: Table, test: Table, *, standardise: bool = True
-) -> tuple[Table, Table]:
+def prepare(features: Sequence[Feature], train: Table, test: Table, scale: str) -> tuple[Table, Table]:
     """A missing number becomes the training median and a missing category the commonest one."""
     rows = np.concatenate([train, test])
     n_train = len(train)
@@ -31,9 +29,11 @@ def prepare(
     for at in np.flatnonzero(np.isnan(rows).any(axis=0)):
         rows[np.isnan(rows[:, at]), at] = _filler(train[:, at], categorical=levels[at] > 0)
     numbers = rows[:, levels == 0]
-    if standardise and numbers.size:
+    if scale == "standard" and numbers.size:
         scaler = StandardScaler().fit(numbers[:n_train])
         numbers = (numbers - scaler.mean_) / scaler.scale_
+    elif scale == "minmax" and numbers.size:
+        numbers = MinMaxScaler().fit(numbers[:n_train]).transform(numbers)
     indicators = [rows[:, [at]] == np.arange(levels[at]) for at in np.flatnonzero(levels)]
     # As with OneHotEncoder, a category that training never saw counts for nothing.
     seen = [columns & columns[:n_train].any(axis=0) for columns in indicators]
@@ -43,7 +43,7 @@ def prepare(
 
 def whole_table(data: Dataset) -> Table:
     """Filled and encoded from every row, in its own units. For description only, never for a model."""
-    return prepare(data.features, data.X, data.X[:0], standardise=False)[0]
+    return prepare(data.features, data.X, data.X[:0], "none")[0]
 
 
 def _filler(column: Table, *, categorical: bool) -> float:

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
 from reportgen.data.dataset import Dataset
+from reportgen.data.limits import MIN_ROWS
 from reportgen.errors import InputError
-from reportgen.results.experiments import Metric, Plan
-from reportgen.spec import Study
+from reportgen.results.experiments import Metric, Plan, ScoredOn
+from reportgen.spec import Setting, Study
 from reportgen.study import splits
 from reportgen.study.plan import make_plan
-from reportgen.study.prepare import encoded_columns
+from reportgen.study.prepare import Table, encoded_columns
 from reportgen.study.schemes import FOLDS, RepeatedFolds
 from reportgen.study.splits import Rows, Split
 
@@ -30,12 +32,57 @@ class Problem:
     copies: int
     plan: Plan
     scheme: RepeatedFolds
+    # These index `X` and `labels`, in which any given rows follow the table's own.
     holdout: Split
+    scored_on: ScoredOn
+    validation: Rows | None
+    labels: Rows
+    no_margin: frozenset[str] = frozenset()  # the kernels for which C = inf fails on the whole table
+
+    @cached_property
+    def X(self) -> Table:
+        return (
+            np.vstack([self.data.X, *(rows.X for rows in self.data.given.values())])
+            if self.data.given
+            else self.data.X
+        )
+
+    @cached_property
+    def numbers(self) -> Rows:
+        return np.concatenate([self.data.numbers, *(rows.numbers for rows in self.data.given.values())])
+
+    @cached_property
+    def value_range(self) -> tuple[float, float]:
+        return float(np.nanmin(self.data.X)), float(np.nanmax(self.data.X))
+
+    @cached_property
+    def given(self) -> list[Setting]:
+        return [self.settings.given(kernel) for kernel in self.settings.kernel]
+
+    @property
+    def against_rest(self) -> bool:
+        return "ovo" not in self.settings.multiclass and len(self.classes) > 2
+
+    @property
+    def prescribed(self) -> bool:
+        """Whether an assignment says how the worked example goes. It is then done in full, at any size."""
+        return bool(self.settings.lists or self.scored_on != "split" or self.validation is not None)
+
+    @property
+    def list_metric(self) -> Metric:
+        """A course that lists settings asks for the plain error, and weights would work against that."""
+        return self.metric if self.weighted else "accuracy"
+
+    def inner(self, outer: Split) -> list[Split]:
+        """For choosing settings: the given validation rows, or else folds of the training rows."""
+        if "validation" in self.data.given:
+            return [Split(0, outer.train, given_rows(self.data)["validation"])]
+        return self.scheme.inner(outer)[: self.plan.inner_folds]
 
     @cached_property
     def metric(self) -> Metric:
         counts = np.bincount(self.y)
-        return "balanced_accuracy" if counts.max() >= IMBALANCE * counts.min() else "accuracy"
+        return "balanced_accuracy" if counts.max() >= IMBALANCE * counts.min() and self.splits else "accuracy"
 
     @property
     def weighted(self) -> bool:
@@ -56,7 +103,7 @@ class Problem:
         return len(encoded_columns(self.data.features))
 
     def sample(self, rows: Rows, size: int | None, number: int = 0, least: int = 1) -> Rows:
-        return splits.subset(rows, self.y, size, self.settings.seed, number, least)
+        return splits.subset(rows, self.labels, size, self.settings.seed, number, least)
 
     def shrunk(self, split: Split, size: int | None, least: int = 1) -> Split:
         return replace(split, train=self.sample(split.train, size, split.number, least))
@@ -66,10 +113,13 @@ class Problem:
 
 
 def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[int, ...]) -> Problem:
-    classes, y = data.classes, data.y
+    classes = data.classes
+    given = (np.zeros(len(rows.X), np.intp) if rows.y is None else rows.y for rows in data.given.values())
+    labels = np.concatenate([data.y, *given])
     if positive is not None:
         rest = classes[1 - positive] if len(classes) == 2 else "others" if "rest" in classes else "rest"
-        classes, y = (rest, classes[positive]), (y == positive).astype(np.intp)
+        classes, labels = (rest, classes[positive]), (labels == positive).astype(np.intp)
+    y = labels[: len(data.y)]
     first = splits.first_copies(data.X)
     grouped = splits.copies_flatter(data.X, first)
     groups = first if grouped else np.arange(len(y))
@@ -79,13 +129,21 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
         # Rows with few possible values repeat by chance, and would chain most of the groups into one.
         if np.bincount(groups).max() > max(len(y) / FOLDS, np.bincount(own).max()):
             groups, grouped = own, False
-    once = RepeatedFolds(y, groups, 1, settings.seed)
+    once = RepeatedFolds(y, groups, 1, settings.seed, settings.folds or FOLDS)
+    scored_on = _scored_on(data, settings)
+    folds = once.folds if scored_on == "split" or (len(y) >= MIN_ROWS and _testable(once)) else 0
+    if 1 < folds < (settings.folds or 0):
+        raise InputError(
+            f"{data.origin.source}: --folds {settings.folds} needs a class with that many rows or groups, and the "
+            f"largest has {folds}. Give {folds} or fewer."
+        )
     plan = make_plan(
-        len(y), len(encoded_columns(data.features)), len(classes), settings, folds=once.folds, grouped=grouped
+        len(y), len(encoded_columns(data.features)), len(classes), settings, folds=folds, grouped=grouped
     )
     scheme = replace(once, repeats=plan.repeats)
-    _require_testable(scheme, data)
-    holdout = scheme.holdout(settings.test_size, settings.stratify)
+    if scored_on == "split" or folds:
+        _require_testable(scheme, data)
+    holdout, validation = _worked_example(scheme, data, settings, scored_on)
     if plan.check_rows and len(holdout.train) <= plan.check_rows:
         plan = plan.model_copy(update={"check_rows": None})
     return Problem(
@@ -99,12 +157,60 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
         plan=plan,
         scheme=scheme,
         holdout=holdout,
+        scored_on=scored_on,
+        validation=validation,
+        labels=labels,
+    )
+
+
+def given_rows(data: Dataset) -> dict[str, Rows]:
+    ends = np.cumsum([len(data.y), *(len(rows.X) for rows in data.given.values())])
+    return {role: np.arange(ends[at], ends[at + 1]) for at, role in enumerate(data.given)}
+
+
+def _scored_on(data: Dataset, settings: Study) -> ScoredOn:
+    """A teacher who gives validation rows means all the others to be trained on."""
+    tested = "test" in data.given and data.given["test"].y is not None
+    asked = "test_size" in settings.fixed
+    if tested and asked and settings.test_size:
+        raise InputError(
+            f"{data.origin.source} has test rows given, so --test-size has no use. Leave it out."
+        )
+    if "validation" in data.given and settings.validation_size:
+        raise InputError(f"{data.origin.source} has validation rows given. Leave --validation-size out.")
+    if tested:
+        return "test"
+    if settings.test_size and (asked or "validation" not in data.given) and len(data.y) >= MIN_ROWS:
+        return "split"
+    return "validation" if "validation" in data.given or settings.validation_size else "training"
+
+
+def _worked_example(
+    scheme: RepeatedFolds, data: Dataset, settings: Study, scored_on: ScoredOn
+) -> tuple[Split, Rows | None]:
+    train: Rows = np.arange(len(data.y))
+    given = given_rows(data)
+    test, validation = given.get("test", train), given.get("validation")
+    if scored_on == "split":
+        split = scheme.holdout(settings.test_size, settings.stratify)
+        train, test = split.train, split.test
+    if settings.validation_size:
+        split = scheme.divided(train, ceil(settings.validation_size * len(data.y) - 1e-9), settings.stratify)
+        train, validation = split.train, split.test
+    if scored_on in ("validation", "training"):
+        test = train if validation is None else validation
+    return Split(0, train, test), validation
+
+
+def _testable(scheme: RepeatedFolds) -> bool:
+    groups_of_class = np.bincount(np.unique(np.column_stack([scheme.y, scheme.groups]), axis=0)[:, 0])
+    return int(np.count_nonzero(groups_of_class > 1)) >= 2 and all(
+        np.ptp(scheme.y[s.train]) for s in scheme.splits
     )
 
 
 def _require_testable(scheme: RepeatedFolds, data: Dataset) -> None:
-    groups_of_class = np.bincount(np.unique(np.column_stack([scheme.y, scheme.groups]), axis=0)[:, 0])
-    if np.count_nonzero(groups_of_class > 1) >= 2 and all(np.ptp(scheme.y[s.train]) for s in scheme.splits):
+    if _testable(scheme):
         return
     if named := data.origin.groups:
         raise InputError(

@@ -1,12 +1,17 @@
 """The whole study, from datasets to results."""
 
 import inspect
-from typing import Protocol
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol
 
 from reportgen.data.dataset import Dataset
-from reportgen.errors import InputError
+from reportgen.own.program import Code
+from reportgen.own.workbench import Workbench
 from reportgen.results.experiments import OURS
 from reportgen.results.saved import (
+    LED,
     DatasetResults,
     Listing,
     Overview,
@@ -22,11 +27,14 @@ from reportgen.study.execute import workers
 from reportgen.study.experiments.check import one_step
 from reportgen.study.findings.decide import decide
 from reportgen.study.findings.table import of_table
-from reportgen.study.own_solver import OwnSolver
+from reportgen.study.hard_margin import with_margins
+from reportgen.study.own_solver import open_solvers
 from reportgen.study.problem import pose_all
 from reportgen.study.progress import Progress
 from reportgen.study.theory import demonstrations
 from reportgen.svm.textbook import LISTING
+
+Remember = Callable[[str, Callable[[], Any]], Any]
 
 
 class Observer(Protocol):
@@ -41,53 +49,62 @@ def run_study(
     settings: Study,
     observer: Observer,
     *,
-    solver: str | None = None,
+    workbench: Workbench | None = None,
+    remember: Remember = lambda _name, make: make(),
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Results:
-    own = OwnSolver(solver) if solver else None
-    if own and not any(map(own.supports, settings.kernel)):
-        raise InputError(f"{solver} offers none of the kernels studied: {', '.join(settings.kernel)}.")
+    """`remember` may keep, by its name, each experiment that does not depend on the user's code."""
+    code = workbench.code if workbench else Code()
     with workers(jobs, scheduler):
-        problems = pose_all(datasets, settings)
+        problems, inseparable = with_margins(pose_all(datasets, settings))
+        studied_settings = problems[0].settings
+        # The user's code goes first, so that a fault in it shows at once.
+        solvers = open_solvers(workbench.solvers, workbench.options) if workbench else []
+        started = [Progress(one, [solver.prepared(one) for solver in solvers], workbench) for one in problems]
         theory = demonstrations(settings.seed)
         observer.finished(theory, None)
-        studied = [_study(Progress(problem, own), observer) for problem in problems]
+        studied = [_study(progress, observer, remember) for progress in started]
+        of_tables = [of_table(*both) for both in zip(problems, studied, strict=True)]
+        standings = tuple(_standing(one, studied_settings) for one in studied if one.kernels)
+        listings = _listings(code)
         return Results(
             versions=library_versions(),
             settings=settings,
-            settings_sha256=settings_digest(settings.model_dump(mode="json")),
-            findings=tuple(
-                decide(studied, settings, [of_table(*both) for both in zip(problems, studied, strict=True)])
-            ),
+            settings_sha256=settings_digest(json.loads(settings.model_dump_json())),
+            findings=tuple(decide(studied, studied_settings, of_tables)),
             textbook=Listing(name="SMO", source="\n\n".join(map(inspect.getsource, LISTING))),
-            own_solver=own.listing if own else None,
+            own_solver=listings.pop(0) if code.solvers else None,
+            own_code=tuple(listings),
+            inseparable=tuple(inseparable),
             theory=theory,
             step=one_step(problems[0]),
-            overview=Overview(datasets=tuple(_standing(one, settings) for one in studied))
-            if len(studied) > 1
-            else None,
+            overview=Overview(datasets=standings) if len(standings) > 1 else None,
             datasets=tuple(studied),
         )
 
 
-def _study(progress: Progress, observer: Observer) -> DatasetResults:
-    problem, data = progress.problem, progress.problem.data
+def _study(progress: Progress, observer: Observer, remember: Remember) -> DatasetResults:
+    data = progress.problem.data
     for experiment in EXPERIMENTS:
         observer.started(f"{data.name}: {experiment.activity}")
-        progress.parts[experiment.name], outcomes = experiment.run(progress)
+        run = partial(experiment.run, progress)
+        part, outcomes = run() if experiment.runs_own else remember(f"{data.name}/{experiment.name}", run)
+        progress.parts[experiment.name] = part
         progress.outcomes.extend(outcomes)
-        if part := progress.parts[experiment.name]:
+        if part and not (progress.own and experiment.name in LED):
             observer.finished(part, builtin_name(data.origin))
-    return DatasetResults(
-        name=data.name,
-        sha256=data.origin.sha256,
-        origin=data.origin,
-        positive=problem.positive,
-        plan=problem.plan,
-        fits=tuple(outcome.fit for outcome in progress.outcomes),
-        **progress.parts,
-    )
+    return DatasetResults(**dict(progress.so_far))
+
+
+def _listings(code: Code) -> list[Listing]:
+    """Each file once."""
+    sources = [(program.title, program.source) for program in code.programs]
+    sources += [helper for program in code.programs for helper in program.helpers.items()]
+    names: dict[str, str] = {}
+    for name, source in sources:
+        names.setdefault(source, name)
+    return [Listing(name=name, source=source) for source, name in names.items()]
 
 
 def _standing(results: DatasetResults, settings: Study) -> Standing:

@@ -19,6 +19,7 @@ class RepeatedFolds:
     groups: Rows  # for each row, the first of its group
     repeats: int
     seed: int
+    wanted: int = FOLDS
 
     @cached_property
     def strata(self) -> Rows:
@@ -33,10 +34,12 @@ class RepeatedFolds:
 
     @cached_property
     def folds(self) -> int:
-        return min(FOLDS, int(np.bincount(self.strata[np.unique(self.groups)]).max()))
+        return min(self.wanted, int(np.bincount(self.strata[np.unique(self.groups)]).max()))
 
     @cached_property
     def splits(self) -> tuple[Split, ...]:
+        if not self.repeats:
+            return ()
         return tuple(splits.cross_validation(self.strata, self.groups, self.folds, self.repeats, self.seed))
 
     @property
@@ -47,8 +50,15 @@ class RepeatedFolds:
     def holdout(self, test_size: float, stratify: bool) -> Split:
         return splits.holdout(self.y, self.strata, self.groups, test_size, stratify, self.seed)
 
-    def inner(self, outer: Split) -> list[Split]:
+    def divided(self, rows: Rows, count: int, stratify: bool) -> Split:
+        """Sets about `count` of these rows aside."""
+        _, first, group = np.unique(self.groups[rows], return_index=True, return_inverse=True)
+        share = (count - 0.5) / len(rows)
+        part = splits.holdout(self.y[rows], self.strata[rows], first[group], share, stratify, self.seed)
+        return Split(0, rows[part.train], rows[part.test])
+
+    def inner(self, outer: Split, folds: int = FOLDS, repeats: int = 1) -> list[Split]:
         """Folds of a split's training rows, for choosing settings."""
         rows = outer.train
-        inner = splits.cross_validation(self.strata[rows], self.groups[rows], FOLDS, 1, self.seed)
+        inner = splits.cross_validation(self.strata[rows], self.groups[rows], folds, repeats, self.seed)
         return [Split(s.number, rows[s.train], rows[s.test]) for s in inner if np.ptp(self.y[rows[s.train]])]

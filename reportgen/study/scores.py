@@ -18,6 +18,7 @@ class Outcome:
     fit: Fit
     seconds: float
     training: float = np.nan  # the metric on training rows, where it was measured
+    right: int = 0  # of the rows scored, which are training rows where a fit records no test rows
 
 
 def score(metric: Metric, truth: Rows, predicted: NDArray[Any]) -> Any:
@@ -34,18 +35,18 @@ def majority_guess(problem: Problem, split: Split) -> Rows:
 
 
 def baselines(problem: Problem, splits: Iterable[Split], metric: Metric) -> Table:
-    return np.array([score(metric, problem.y[s.test], majority_guess(problem, s)) for s in splits])
+    return np.array([score(metric, problem.labels[s.test], majority_guess(problem, s)) for s in splits])
 
 
 def baseline_correct(problem: Problem, split: Split) -> int:
-    return int(np.count_nonzero(majority_guess(problem, split) == problem.y[split.test]))
+    return int(np.count_nonzero(majority_guess(problem, split) == problem.labels[split.test]))
 
 
 def fit_score(fit: Fit, metric: Metric) -> float:
-    return fit.correct / fit.n_test if metric == "accuracy" else fit.balanced_accuracy
+    return fit.correct / fit.n_test if metric == "accuracy" else fit.balanced_accuracy or 0.0
 
 
-def pick(outcomes: Iterable[Outcome], kernel: str, solver: str = OURS) -> list[Outcome]:
+def pick(outcomes: Iterable[Outcome], kernel: str | None, solver: str = OURS) -> list[Outcome]:
     return [one for one in outcomes if one.fit.kernel == kernel and one.fit.solver == solver]
 
 

@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.spec import Setting, shape_of
 from reportgen.study.findings import rule
 from reportgen.study.plan import PENALTIES
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
 from reportgen.study.scores import score
+from reportgen.study.splits import Rows
 from reportgen.study.trial import Trial
 from reportgen.svm.kernels import Kernel
 from reportgen.svm.sweep import sweep
@@ -23,14 +26,15 @@ LIMITS = {"Cs": (2.0**-11, 2.0**15), "factors": (2.0**-10, 2.0**8), "degrees": (
 STEPS_PER_ROW = 50  # a setting that needs more updates is scored as it stands then
 
 
-class Setting(NamedTuple):
+class Point(NamedTuple):
     degree: int
     coef0: float
     C: float
     factor: float  # times the kernel's `scale` value of gamma
 
-    def kernel(self, name: str, trial: Trial) -> Kernel:
-        return Kernel(name, self.factor * trial.gamma(name, "scale"), self.degree, self.coef0)
+    def setting(self, name: str, trial: Trial) -> Setting:
+        gamma = None if name == "linear" else self.factor * trial.gamma(name, "scale")
+        return Setting(kernel=name, C=self.C, gamma=gamma, **shape_of(name, self.degree, self.coef0))
 
 
 @dataclass(frozen=True)
@@ -57,9 +61,9 @@ class Searched:
         return tuple(map(int, np.unravel_index(self.scores.round(12).argmax(), self.scores.shape)))
 
     @property
-    def best(self) -> Setting:
+    def best(self) -> Point:
         degree, *others = (axis[at] for axis, at in zip(self.grid.axes.values(), self.place, strict=True))
-        return Setting(int(degree), *others)
+        return Point(int(degree), *others)
 
     def gaining_edges(self) -> Iterator[tuple[str, bool]]:
         """Each axis at whose end the best cell lies, ahead of the rest; and whether that is the high end."""
@@ -112,13 +116,39 @@ def _steps(found: Searched) -> Iterator[tuple[str, bool, Any]]:
 def _scored(name: str, grid: Grid, folds: Sequence[Trial]) -> Searched:
     scores, unfinished = [], 0
     for fold in folds:
-        unit, wide = fold.gamma(name, "scale"), fold.problem.settings.search == "wide"
+        unit = fold.gamma(name, "scale")
         kernels = [
             Kernel(name, unit * f, d, c) for d, c, f in product(grid.degrees, grid.coef0s, grid.factors)
         ]
-        limit = STEPS_PER_ROW * max(len(fold.codes), 1000) if wide else -1
-        swept = sweep(fold.X_train, fold.codes, fold.X_test, kernels, grid.Cs, fold.weights, limit)
-        scores.append(score(fold.problem.metric, fold.y_test, fold.classes[swept.predictions]))
-        unfinished += int(np.count_nonzero(~swept.converged))
+        predictions, stopped = _swept(fold, kernels, grid.Cs)
+        scores.append(score(fold.problem.metric, fold.y_test, predictions))
+        unfinished += stopped
     shape = len(grid.degrees), len(grid.coef0s), len(grid.factors), len(grid.Cs)
     return Searched(grid, np.mean(scores, axis=0).reshape(shape).swapaxes(2, 3), unfinished)
+
+
+def best_listed(name: str, folds: Sequence[Trial]) -> tuple[Setting, int]:
+    """Of the user's lists, the first of equals; and how many fits stopped at the limit."""
+    problem = folds[0].problem
+    listed = [
+        one for one in problem.settings.combinations(name) if inf > one.C or name not in problem.no_margin
+    ]
+    Cs = list(dict.fromkeys(one.C for one in listed))
+    scores, unfinished = [], 0
+    for fold in folds:
+        predictions, stopped = _swept(fold, [fold.kernel(one) for one in listed if Cs[0] == one.C], Cs)
+        scores.append(score(problem.list_metric, fold.y_test, predictions).T.ravel())
+        unfinished += stopped
+    return listed[np.mean(scores, axis=0).round(12).argmax()], unfinished
+
+
+def _swept(fold: Trial, kernels: Sequence[Kernel], Cs: Sequence[float]) -> tuple[Rows, int]:
+    """Predictions as kernels × Cs × test rows, and how many fits stopped at the limit."""
+    limit = STEPS_PER_ROW * max(len(fold.codes), 1000) if fold.problem.settings.wide else -1
+    against_rest = fold.contests.against_rest
+    swept = [
+        sweep(one.X_train, one.codes, one.X_test, kernels, Cs, one.weights, limit)
+        for one in (fold.each_against_rest() if against_rest else [fold])
+    ]
+    codes = np.argmax([one.values for one in swept], axis=0) if against_rest else swept[0].predictions
+    return fold.classes[codes], int(np.count_nonzero(~np.all([one.converged for one in swept], axis=0)))

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtr, stdtrit
+from scipy.special import betaincinv, stdtr, stdtrit
 
 from reportgen.results.experiments import Difference, Spread
 from reportgen.study.findings import rule
@@ -39,6 +39,13 @@ def p_value(differences: ArrayLike, overlap: float, *, one_sided: bool = False) 
         return 1.0
     t = mean / max(error, ROUNDING)
     return float(stdtr(freedom, -t) if one_sided else 2 * stdtr(freedom, -abs(t)))
+
+
+def exact_interval(correct: int, count: int) -> tuple[float, float]:
+    """Clopper and Pearson's, for a share of independent rows."""
+    tail, wrong = (1 - COVERAGE) / 2, count - correct
+    low = betaincinv(correct, wrong + 1, tail) if correct else 0
+    return float(low), float(betaincinv(correct + 1, wrong, 1 - tail) if wrong else 1)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from itertools import combinations
 from math import inf
 from numbers import Integral, Real
 from typing import Any, Self
@@ -40,7 +41,7 @@ def _one_of(*choices: object) -> _Rule:
 _POSITIVE: _Rule = "a number above 0", lambda value: _is_number(value) and value > 0
 _RULES: dict[str, _Rule] = {
     "kernel": _one_of(*KERNEL_NAMES),
-    "C": _POSITIVE,
+    "C": ("a number above 0, or inf", lambda value: isinstance(value, Real) and value > 0),  # type: ignore[operator]
     "gamma": ("'scale', 'auto' or a number from 0", lambda v: _is_number(v, 0) or v in ("scale", "auto")),
     "degree": ("a whole number from 0", lambda value: _is_number(value, 0, Integral)),
     "coef0": ("a number", _is_number),
@@ -74,7 +75,8 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     "laplacian", exp(-gamma |x - y|) with the Euclidean norm; for it, "scale" and "auto" are
     the square roots of SVC's values. `cache_size` and `random_state` are
     accepted for SVC's sake and change nothing. `dual_objective_` and `kkt_gap_` hold a value for
-    each pair of classes, as `n_iter_` does.
+    each pair of classes, as `n_iter_` does. `C=inf` is the hard margin: `fit` raises ValueError if
+    there is none.
     """
 
     def __init__(
@@ -127,6 +129,12 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         machine = train(
             rows, codes, kernel, self.C, tol=self.tol, weights=weights, max_iter=self.max_iter, team=_team()
         )
+        if machine.inseparable:
+            first, second = list(combinations(classes.tolist(), 2))[machine.inseparable[0]]
+            raise ValueError(
+                f"The classes {first!r} and {second!r} are not separable with the {self.kernel} kernel, or only "
+                "by a margin too thin to compute, so there is no hard margin. Use a finite C."
+            )
         if not machine.converged:
             self._report_gap(machine.kkt_gap.max())
         self._machine, self.classes_, self.class_weight_ = machine, classes, class_weight

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from math import comb
+from math import comb, inf
 
 import numpy as np
 
@@ -18,11 +18,15 @@ from reportgen.svm.solution import Solution, trace_of
 from reportgen.svm.state import ALPHA, GAP, INTERCEPT, ITERATIONS, OBJECTIVE, initial_state, summarise
 from reportgen.svm.threads import ALONE, Team
 
-__all__ = ["Machine", "class_scores", "solve_traced", "train", "vote"]
+__all__ = ["Machine", "class_scores", "hard_bound", "solve_traced", "train", "vote"]
 
 _DENSE_ROWS, _DENSE_PAIR_ROWS = 4000, 600
 # Rows are predicted in batches of about this many decision values, which stay in the CPU's cache.
 _BATCH_VALUES = 1 << 18
+# A hard margin's multipliers sum to 1 / margin². Past this, over the largest kernel value, the margin is
+# a few millionths of the data's size, and rounding error would rival the tolerance.
+_HARD = 1e11
+_HARD_ITERATIONS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,8 @@ class Machine:
     dual_objective: Floats
     """For each class pair, sum(alpha) - alpha'Q alpha / 2."""
     kkt_gap: Floats
+    inseparable: tuple[int, ...] = ()
+    """The class pairs for which C = inf found no margin."""
 
     def normals(self) -> Floats:
         """w for each class pair. It gives the decision values for the linear kernel alone."""
@@ -95,6 +101,12 @@ def _suits_whole_matrix(kernel: Kernel, starts: list[int], features: int) -> boo
     return n <= _DENSE_ROWS and mean_square <= pair_rows**2
 
 
+def hard_bound(kernel: Kernel, X: Floats) -> float:
+    """The finite C that stands for infinity. Where no multiplier reaches it, the two give one solution."""
+    lengths = np.zeros(1) if kernel.on_distances else (X * X).sum(axis=1)
+    return _HARD / max(float(np.abs(kernel.apply(lengths)).max()), 1e-100)
+
+
 def train(
     X: Floats,
     y: Ints,
@@ -112,6 +124,9 @@ def train(
     n, k = len(X), len(starts) - 1
     weights = np.ones(n) if weights is None else native(weights)[order]
     limit = max(MAX_ITERATIONS, 100 * n) if max_iter < 0 else int(max_iter)
+    if hard := inf == C:
+        C, weights = hard_bound(kernel, X), np.sign(weights)
+        limit = max(_HARD_ITERATIONS, 100 * n) if max_iter < 0 else limit
     if _suits_whole_matrix(kernel, starts.tolist(), X.shape[1]):
         K = kernel.square(X, team)
         fits = solve_dense(K, starts, weights, [C], float(tol), limit, team=team)
@@ -120,6 +135,10 @@ def train(
     dual_coef, summary = fits.dual_coef[:, 0], fits.summary[:, :, 0]
     kept = np.flatnonzero(dual_coef.any(axis=0))
     edges, sign = kept.searchsorted(starts), public_sign(k)
+    # The objective is at least half the sum of the multipliers, so this holds if one is at its bound.
+    unbounded = (
+        (summary[OBJECTIVE] >= C / 2) | ((summary[GAP] > tol) & (max_iter < 0)) if hard else np.zeros(0)
+    )
     return Machine(
         kernel=kernel,
         support=order[kept].astype(np.int32),
@@ -128,9 +147,10 @@ def train(
         dual_coef=sign * dual_coef.take(kept, axis=1),
         intercept=sign * summary[INTERCEPT],
         n_iter=summary[ITERATIONS].astype(np.int32),
-        converged=bool(summary[GAP].max() <= tol),
+        converged=bool(summary[GAP].max() <= tol and not unbounded.any()),
         dual_objective=summary[OBJECTIVE],
         kkt_gap=summary[GAP],
+        inseparable=tuple(np.flatnonzero(unbounded).tolist()),
     )
 
 

@@ -11,6 +11,7 @@ from reportgen.svm.dense import solve_dense
 from reportgen.svm.jit import Floats, Ints
 from reportgen.svm.kernels import Kernel
 from reportgen.svm.lanes import LANES
+from reportgen.svm.machine import hard_bound
 from reportgen.svm.pairs import join_halves, public_sign, sort_by_class, vote
 from reportgen.svm.panels import measure, pack
 from reportgen.svm.smo import MAX_ITERATIONS
@@ -25,6 +26,8 @@ class Sweep:
     """Class codes, kernels x Cs x test rows."""
     converged: NDArray[np.bool_]
     """Kernels x Cs."""
+    values: Floats
+    """The first class pair's decision values, shaped as the predictions."""
 
 
 def sweep(
@@ -56,12 +59,13 @@ def sweep(
     ]
     rising = all(a <= b for a, b in pairwise(Cs))
     shape = len(kernels), len(Cs)
-    result = Sweep(np.empty((*shape, n_test), np.intp), np.empty(shape, bool))
+    result = Sweep(np.empty((*shape, n_test), np.intp), np.empty(shape, bool), np.empty((*shape, n_test)))
     for index, kernel in enumerate(kernels):
         K[:] = measures[kernel.on_distances]
         # An indefinite kernel has local optima, and a warm start would lead to another one.
         warm = rising and kernel.positive_semidefinite
-        fits = solve_dense(kernel.apply(K), starts, weights, Cs, _TOL, limit, warm=warm)
+        bounds = [C if np.isfinite(C) else hard_bound(kernel, X) for C in Cs]
+        fits = solve_dense(kernel.apply(K), starts, weights, bounds, _TOL, limit, warm=warm)
         lines = fits.dual_coef.reshape(-1, len(X))
         halves = [
             measure(lines[:, rows].copy(), tests.copy()).reshape(k - 1, len(Cs), -1)
@@ -70,5 +74,6 @@ def sweep(
         decisions = join_halves(halves)[:, :, :n_test] + fits.summary[INTERCEPT, :, :, None]
         codes = vote(public_sign(k) * decisions.reshape(len(decisions), -1).T, k)
         result.predictions[index] = codes.reshape(len(Cs), n_test)
+        result.values[index] = public_sign(k) * decisions[0]
         result.converged[index] = fits.summary[GAP].max(axis=0) <= _TOL
     return result

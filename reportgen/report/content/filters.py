@@ -81,6 +81,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "clauses": with_composer(lambda doc, items: doc.language.clauses(items)),
     "hundred": numbers.hundred,
     "rounded": numbers.rounded,
+    "error": numbers.error,
+    "ranges": numbers.ranges,
     "area": numbers.area,
     "kernel": with_composer(lambda doc, name: doc.language.kernel(name)),
     "kernels": with_composer(lambda doc, names: doc.language.kernels(names)),

@@ -52,7 +52,9 @@ class Language:
         return phrase.format(self.join(map(self.kernel, listed)))
 
     def solver(self, name: str) -> str:
-        return self._messages["solver", name]
+        """Also a compared classifier or a multiclass scheme."""
+        numbered = re.fullmatch(r"(own)-(\d+)", name)
+        return f"{self.solver(numbered[1])} {numbered[2]}" if numbered else self._messages["solver", name]
 
     def metric(self, name: str) -> str:
         return self._messages["metric", name]

@@ -1,6 +1,8 @@
 """How numbers are written."""
 
-from math import floor, log10
+from collections.abc import Sequence
+from itertools import groupby
+from math import floor, inf, log10
 
 MINUS = "−"
 
@@ -44,6 +46,8 @@ def at_most(value: float) -> str:
 
 def setting(value: float | str) -> str:
     """A parameter as one would type it, with small powers of two as fractions."""
+    if value in (inf, "Infinity"):  # the latter in a saved finding
+        return "∞"
     if isinstance(value, str):
         return value
     return (
@@ -58,9 +62,24 @@ def hundred(share: float) -> str:
     return f"{100 * share:.6g}"
 
 
-def rounded(value: float) -> str:
+def rounded(value: float | str) -> str:
     """A setting that was computed, to three digits."""
+    if isinstance(value, str) or value == inf or float(f"{value:.3g}") == value >= 1000:
+        return setting(value)
     return f"{value:.3g}".replace("e-0", "e-").replace("-", MINUS)
+
+
+def ranges(numbers: Sequence[int]) -> list[str]:
+    """Rising whole numbers, with runs written as 3–10."""
+    runs = (
+        [number for _, number in run] for _, run in groupby(enumerate(numbers), lambda one: one[1] - one[0])
+    )
+    return [text for run in runs for text in ([f"{run[0]}–{run[-1]}"] if len(run) > 2 else map(str, run))]
+
+
+def error(share: float) -> str:
+    """Lists of settings are compared on small errors, so these have two decimals."""
+    return f"{fixed(100 * share)}%"
 
 
 def area(value: float) -> str:

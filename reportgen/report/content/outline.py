@@ -13,7 +13,7 @@ from reportgen.errors import InputError, unknown
 from reportgen.report import tree
 
 KINDS = ("fig", "tab", "eq", "sec", "cite")
-OWN = "note-"  # before the names that notes give, which hold in the whole report
+NOTE = "note-"  # before the names that notes give, which hold in the whole report
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Outline:
         self.scope = ""  # the prefix of anchors in the chapter of one dataset
         self.dataset = ""  # that dataset's name
         self._patterns = {"fig": _("Figure {}"), "tab": _("Table {}"), "eq": "({})"}
+        self._claimed: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._targets: dict[str, tuple[str, str]] = {}  # an anchor and a label, for each way to name it
 
@@ -80,7 +81,7 @@ class Outline:
                 link.attrib.pop("data-scope"),
             )
             # In a note: its author's names, then this dataset's, the report's, and the first dataset's.
-            scopes = (OWN, scope, "", "d1-") if tree.is_typed(link) else (scope, "")
+            scopes = (NOTE, scope, "", "d1-") if tree.is_typed(link) else (scope, "")
             target = next(filter(None, (self._targets.get(f"{kind}-{at}{name}") for at in scopes)), None)
             if target:
                 link.set("href", f"#{target[0]}")
@@ -95,15 +96,16 @@ class Outline:
                 tree.refuse(link, InputError(f"{choices} For plain text, write \\@."))
 
     def _names(self, kind: str) -> list[str]:
-        keys = (key for key in self._targets if key.startswith(f"{kind}-") and f"{OWN}-" not in key)
-        return list(dict.fromkeys(re.sub(rf"^(\w+)-({OWN}|d\d+-)?", r"@\1:", key) for key in keys))
+        keys = (key for key in self._targets if key.startswith(f"{kind}-") and f"{NOTE}-" not in key)
+        return list(dict.fromkeys(re.sub(rf"^(\w+)-({NOTE}|d\d+-)?", r"@\1:", key) for key in keys))
 
     def _claim(self, kind: str, name: str, label: str) -> str:
-        scoped = self.scope and not name.startswith(OWN)
+        scoped = self.scope and not name.startswith(NOTE)
         key = f"{kind}-{self.scope if scoped else ''}{name}"
         anchor = quote(key).replace("%", ".")  # WeasyPrint cannot follow a link that is not ASCII
-        if key in self._targets:
+        if key in self._claimed:
             raise InputError(f"a template uses the name {kind}:{name} twice.")
+        self._claimed.add(key)
         self._targets[key] = anchor, label
         if scoped:
             self.alias(kind, f"{self.dataset}-{name}", label, anchor)

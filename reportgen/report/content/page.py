@@ -24,7 +24,7 @@ from reportgen.report.formulas.convert import Formula, Source
 from reportgen.report.formulas.markup import convert_all
 from reportgen.report.pictures import Picture
 from reportgen.results.saved import Results
-from reportgen.spec import Files
+from reportgen.spec import DATASET_SECTIONS, Files
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,11 @@ def compose(
     environment.install_gettext_callables(composer.gettext, None, newstyle=True)  # type: ignore[attr-defined]
     environment.globals |= {
         "doc": composer,
-        "results": results,
-        "settings": results.settings,
+        "results": composer.results,
+        "settings": results.studied,
         "presentation": document.presentation,
         "cover": cover_fields(document),
+        "dataset_sections": DATASET_SECTIONS,
         "math": composer.math,
         "finding": composer.finding,
         "findings": composer.findings,
@@ -89,6 +90,10 @@ def compose(
     require_glyphs(words, own.font)
     values = quotable(results, composer.language, results.datasets[0])
     files = composer.files | {"tables/fits.csv": to_csv(fit_rows(results))}
+    for dataset in composer.results.datasets:
+        if dataset.tested and dataset.tested.predictions:
+            labels = (dataset.holdout.classes[label] for label in dataset.tested.predictions)
+            files["tables/predictions.csv"] = to_csv([("row", "prediction"), *enumerate(labels, 1)])
     files["tables/values.csv"] = to_csv([("name", "value"), *values.items()])
     characters = words + root.text_content()  # a stylesheet can add words too
     style = partial(_style, environment, own.templates)

@@ -27,6 +27,11 @@ class Table:
     shown: int | None = None  # how many rows are printed; the CSV has them all
     blocks: bool = False  # the first column names blocks of rows, and is printed once for each
     exported: Sequence[Sequence[Cell]] = ()  # the CSV, where it is not the table itself
+    listing: bool = False  # its caption is to say where rows are left out
+
+    @property
+    def cut(self) -> bool:
+        return self.listing and len(self.rows[: self.shown]) < len(self.rows)
 
     @property
     def groups(self) -> list[tuple[str, int]]:

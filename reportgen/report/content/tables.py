@@ -11,7 +11,7 @@ from reportgen.report.content.spreadsheet import Cell
 from reportgen.results.experiments import OURS, Change, Spread, Timed
 from reportgen.results.saved import DatasetResults, Overview, Results, builtin_name
 
-FEATURE_ROWS, WEIGHT_ROWS = 10, 8
+FEATURE_ROWS, WEIGHT_ROWS, DETAILED_WEIGHT_ROWS = 10, 8, 30
 SIDE_BY_SIDE_CLASSES = 3
 LINE_LETTERS = 80
 
@@ -22,17 +22,17 @@ def _percent(share: float | None) -> float | None:
     return None if share is None else 100 * share
 
 
-def _score(title: str, group: str = "", *, signed: bool = False) -> Column:
+def score_column(title: str, group: str = "", *, signed: bool = False) -> Column:
     return Column(title, lambda value: points(value / 100, signed=signed), group)
 
 
-def _interval(spread: Spread) -> str:
+def interval(spread: Spread) -> str:
     return f"[{points(spread.low)}, {points(spread.high)}]"
 
 
 class DatasetTables:
     def __init__(self, results: DatasetResults, language: Language) -> None:
-        self._results, self._language = results, language
+        self._ours, self._results, self._language = results, results.shown, language
         self._name = partial(language.name, builtin_name(results.origin))
 
     def _kernel(self, name: str) -> str:
@@ -40,7 +40,7 @@ class DatasetTables:
 
     def _metric(self, name: str | None = None) -> str:
         _ = self._language.gettext
-        return _("{} (%)").format(capital(self._language.metric(name or self._results.kernels.metric)))
+        return _("{} (%)").format(capital(self._language.metric(name or self._results.metric)))
 
     def _with_times(self, table: Table, part: Timed, keys: Sequence[str]) -> Table:
         if not part.seconds:
@@ -91,26 +91,36 @@ class DatasetTables:
 
     def example(self) -> Table:
         _, part = self._language.gettext, self._results.holdout
-        table = Table(
-            [
-                Column(_("Kernel")),
-                Column(_("Correct"), count),
-                _score(_("Accuracy (%)")),
-                Column("AUC", _three),
+        columns = [Column(_("Kernel")), Column(_("Correct"), count), score_column(_("Accuracy (%)"))]
+        rows: list[list[Cell]] = [
+            [self._kernel(run.kernel), run.correct, 100 * run.correct / part.n_test] for run in part.runs
+        ]
+        optional: list[tuple[Column, list[Cell]]] = [
+            (Column("AUC", _three), [run.auc for run in part.runs]),
+            (
                 Column(_("Support vectors"), count),
-            ],
-            [
-                [
-                    self._kernel(run.kernel),
-                    run.correct,
-                    100 * run.correct / part.n_test,
-                    run.auc,
-                    sum(run.n_support),
-                ]
-                for run in part.runs
-            ],
-            [[_("Baseline"), part.baseline_correct, 100 * part.baseline_correct / part.n_test, "", ""]],
-        )
+                [sum(run.n_support) if run.n_support else None for run in part.runs],
+            ),
+        ]
+        if part.scored_on in ("test", "validation"):
+            trained = [run.train_correct or 0 for run in part.runs]
+            optional += [
+                (Column(_("Correct"), count, _("Training")), [*trained]),
+                (
+                    Column(_("Accuracy (%)"), fixed, _("Training")),
+                    [100 * one / part.n_train for one in trained],
+                ),
+            ]
+        for column, cells in optional:
+            if any(cell is not None for cell in cells):
+                columns.append(column)
+                rows = [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
+        baseline: list[Cell] = [
+            _("Baseline"),
+            part.baseline_correct,
+            100 * part.baseline_correct / part.n_test,
+        ]
+        table = Table(columns, rows, [baseline + [""] * (len(columns) - 3)])
         return self._with_times(table, part, [run.kernel for run in part.runs])
 
     def by_class(self) -> Table:
@@ -121,14 +131,14 @@ class DatasetTables:
             run.kernel: [
                 [name, sum(row), score.precision, score.recall, score.f1, score.auc, support]
                 for name, row, score, support in zip(
-                    names, run.confusion, run.by_class, run.n_support, strict=True
+                    names, run.confusion, run.by_class, run.n_support or [None] * len(names), strict=True
                 )
             ]
             for run in part.runs
         }
         columns = [
             Column(_("Class"), named=True),
-            Column(_("Test samples"), count),
+            Column(_("Test samples") if part.scored_on in ("split", "test") else _("Samples"), count),
             *(Column(t, _three) for t in (*titles, "AUC")),
         ]
         columns.append(Column(_("Support vectors"), count))
@@ -151,7 +161,10 @@ class DatasetTables:
         order = sorted(range(len(part.columns)), key=lambda at: -max(abs(plane.w[at]) for plane in planes))
         titles = [
             _("{} (+)\nagainst {} (−)").format(
-                *(self._name(part.classes[c]) for c in (plane.positive, plane.negative))
+                *(
+                    _("the rest") if c is None else self._name(part.classes[c])
+                    for c in (plane.positive, plane.negative)
+                )
             )
             for plane in planes
         ]
@@ -159,7 +172,7 @@ class DatasetTables:
             [Column(_("Feature"), named=True), *(Column(title, four, named=True) for title in titles)],
             [[self._name(part.columns[at]), *(plane.w[at] for plane in planes)] for at in order],
             [[_("Offset b"), *(plane.b for plane in planes)]],
-            shown=WEIGHT_ROWS,
+            shown=DETAILED_WEIGHT_ROWS if self._results.samples else WEIGHT_ROWS,
         )
 
     def solvers(self) -> Table:
@@ -172,7 +185,7 @@ class DatasetTables:
                 Column(_("KKT gap"), partial(fixed, decimals=4)),
                 Column(_("Support vectors"), count),
                 Column("b", _three),
-                _score(_("Same as SVC (%)")),
+                score_column(_("Same as SVC (%)")),
                 Column(_("Iterations"), count),
             ],
             [
@@ -188,39 +201,39 @@ class DatasetTables:
         return self._with_times(table, part, [f"{run.kernel}/{run.solver}" for run in part.runs])
 
     def kernels(self) -> Table:
-        _, part = self._language.gettext, self._results.kernels
+        _, part = self._language.gettext, self._results.given
         ours, svc = self._language.solver("smo"), {s.kernel: s for s in part.scores if s.solver == "svc"}
         columns = [
             Column(_("Kernel")),
-            *(_score(title, ours) for title in (_("Training"), _("Test"), _("SD"))),
+            *(score_column(title, ours) for title in (_("Training"), _("Test"), _("SD"))),
         ]
         columns += [Column(_("95% interval"), str, ours), Column("p", p_value, ours)]
         rows: list[list[Cell]] = [
             [
                 *(self._kernel(s.kernel), _percent(s.training), 100 * s.score.mean, 100 * s.score.sd),
-                *(_interval(s.score), part.over_baseline[s.kernel].p),
+                *(interval(s.score), part.over_baseline[s.kernel].p),
             ]
             for s in part.ranked
         ]
         baseline: list[Cell] = [_("Baseline"), "", 100 * part.baseline, "", "", ""]
         if part.metric != "accuracy":
-            columns.append(_score(_("Plain accuracy"), ours))
+            columns.append(score_column(_("Plain accuracy"), ours))
             rows = [[*row, 100 * s.accuracy] for row, s in zip(rows, part.ranked, strict=True)]
             baseline.append(100 * part.baseline_accuracy)
         if svc:
-            columns += [_score(_("Test"), "SVC"), _score(_("SD"), "SVC")]
+            columns += [score_column(_("Test"), "SVC"), score_column(_("SD"), "SVC")]
             spreads = [svc[s.kernel].score for s in part.ranked]
             rows = [[*row, 100 * s.mean, 100 * s.sd] for row, s in zip(rows, spreads, strict=True)]
             baseline += ["", ""]
         return Table(columns, rows, [baseline])
 
     def pairs(self) -> Table:
-        _, part = self._language.gettext, self._results.kernels
+        _, part = self._language.gettext, self._results.given
         names = [score.kernel for score in part.ranked]
         found = {(pair.better, pair.worse): pair.difference for pair in part.pairs}
         columns = [Column(_("Kernel"))]
         for name in names[1:]:
-            columns += [_score(_("Gap"), self._kernel(name)), Column("p", p_value, self._kernel(name))]
+            columns += [score_column(_("Gap"), self._kernel(name)), Column("p", p_value, self._kernel(name))]
         rows: list[list[Cell]] = []
         for better in names[:-1]:
             rows.append([self._kernel(better)])
@@ -235,8 +248,8 @@ class DatasetTables:
         _, metric = self._language.gettext, self._metric(name)
         return Table(
             [
-                *(Column(_("Kernel")), _score(before, metric), _score(after, metric)),
-                *(_score(_("Change"), signed=True), Column("p", p_value)),
+                *(Column(_("Kernel")), score_column(before, metric), score_column(after, metric)),
+                *(score_column(_("Change"), signed=True), Column("p", p_value)),
             ],
             [
                 [
@@ -248,9 +261,12 @@ class DatasetTables:
             [[_("Baseline"), 100 * baseline, 100 * baseline, "", ""]],
         )
 
-    def scaling(self) -> Table:
+    def scaling(self, minmax: bool = False) -> Table:
         _, part = self._language.gettext, self._results.scaling
-        return self._changes(part.changes, _("Raw"), _("Standardised"), part.baseline)
+        assert part, "templates ask for this table only after cross-validation"
+        return self._changes(
+            part.changes, _("Raw"), _("Min–max") if minmax else _("Standardised"), part.baseline
+        )
 
     def tuning(self) -> Table:
         _, part = self._language.gettext, self._results.tuning
@@ -260,26 +276,32 @@ class DatasetTables:
     def tuned(self, best: str) -> Table:
         _, part = self._language.gettext, self._results.tuning
         assert part and part.comparison, "templates ask for this table only after a wide search"
-        searches = {search.kernel: search for search in part.searches}
+        settings = {
+            one.kernel: (one.Cs[one.best[0]], one.gamma, one.degree, one.coef0) for one in part.searches
+        }
+        for row in map(self._ours.grid.best, self._ours.grid.kernels) if self._ours.grid else ():
+            settings[row.setting.kernel] = (
+                row.setting.C,
+                row.setting.gamma,
+                row.setting.degree,
+                row.setting.coef0,
+            )  # type: ignore[assignment]
         gaps = {pair.worse: pair.difference for pair in part.comparison.pairs if pair.better == best}
         chosen = {"C": setting, "γ": rounded, "q": setting, "c₀": setting}
         columns = [Column(_("Kernel")), *(Column(title, write) for title, write in chosen.items())]
-        columns += [_score(_("Test")), Column(_("95% interval"), str), _score(_("Gap")), Column("p", p_value)]
+        columns += [
+            score_column(_("Test")),
+            Column(_("95% interval"), str),
+            score_column(_("Gap")),
+            Column("p", p_value),
+        ]
         rows: list[list[Cell]] = []
         for one in part.comparison.ranked:
-            search, gap = searches[one.kernel], gaps.get(one.kernel)
-            rows.append(
-                [
-                    self._kernel(one.kernel),
-                    search.Cs[search.best[0]],
-                    search.gamma,
-                    search.degree,
-                    search.coef0,
-                ]
-            )
+            gap = gaps.get(one.kernel)
+            rows.append([self._kernel(one.kernel), *settings[one.kernel]])
             rows[-1] += [
                 100 * one.score.mean,
-                _interval(one.score),
+                interval(one.score),
                 *((100 * gap.mean, gap.p) if gap else ("", "")),
             ]
             rows[-1].append(one.n_support)
@@ -292,19 +314,19 @@ class DatasetTables:
         titles = _("Unweighted"), _("Weighted")
         table = self._changes(part.changes, *titles, part.baseline, "balanced_accuracy")
         return Table(
-            [*table.columns, *(_score(title, self._metric("accuracy")) for title in titles)],
+            [*table.columns, *(score_column(title, self._metric("accuracy")) for title in titles)],
             [
                 [*row, 100 * one.before, 100 * one.after]
                 for row, one in zip(table.rows, part.plain, strict=True)
             ],
-            [[*table.footer[0], *[100 * self._results.kernels.baseline_accuracy] * 2]],
+            [[*table.footer[0], *[100 * self._results.given.baseline_accuracy] * 2]],
         )
 
     def grouping(self) -> Table:
-        _, part, kernels = self._language.gettext, self._results.grouping, self._results.kernels
+        _, part, kernels = self._language.gettext, self._results.grouping, self._results.given
         assert part, "templates ask for this table only where rows are grouped"
         return Table(
-            [Column(_("Kernel")), _score(_("By group")), _score(_("Ignoring groups"))],
+            [Column(_("Kernel")), score_column(_("By group")), score_column(_("Ignoring groups"))],
             [
                 [self._kernel(one.kernel), 100 * one.score.mean, 100 * part.ungrouped[one.kernel]]
                 for one in kernels.ranked
@@ -314,14 +336,18 @@ class DatasetTables:
 
     def sizes(self, levels: dict[str, int | None], tuned: bool = False) -> Table:
         _, part = self._language.gettext, self._results.sizes
+        assert part, "templates ask for this table only after cross-validation"
         curves, gains = (part.tuned, part.tuned_gains) if tuned else (part.curves, part.late_gains)
         steps, late = list(dict.fromkeys((0, part.midpoint, len(part.sizes) - 1))), _("Last stretch")
         return Table(
             [
                 Column(_("Kernel")),
-                *(_score(_("{} samples").format(count(part.sizes[step])), self._metric()) for step in steps),
-                _score(_("Total change"), signed=True),
-                *(_score(_("Change"), late, signed=True), Column("p", p_value, late)),
+                *(
+                    score_column(_("{} samples").format(count(part.sizes[step])), self._metric())
+                    for step in steps
+                ),
+                score_column(_("Total change"), signed=True),
+                *(score_column(_("Change"), late, signed=True), Column("p", p_value, late)),
                 Column(_("Level from"), count),
             ],
             [
@@ -345,8 +371,8 @@ def overview_table(overview: Overview, language: Language) -> Table:
         [
             Column(_("Dataset"), named=True),
             Column(_("Score")),
-            _score(_("Baseline")),
-            *(_score(capital(language.kernel(k))) for k in kernels),
+            score_column(_("Baseline")),
+            *(score_column(capital(language.kernel(k))) for k in kernels),
         ],
         [
             [

@@ -3,7 +3,7 @@
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import jinja2
@@ -13,6 +13,7 @@ from reportgen.errors import InputError, NoteError, ReportError, unknown
 from reportgen.report.content.composer import Composer
 from reportgen.report.content.filters import FILTERS, with_composer
 from reportgen.report.document import SUFFIXES, Document
+from reportgen.report.figures.catalogue import FIGURES
 from reportgen.report.jobs import Job
 from reportgen.spec import TEXT_SECTIONS
 
@@ -69,13 +70,14 @@ def compiling() -> Job[dict[str, bytes]]:
     return Job(repr((sys.version, __file__, list(map(_source, our_templates())))), _compile_ours)
 
 
-def declared_names(sections: Mapping[str, bool], *, quick: bool) -> Iterator[tuple[str, str]]:
+def declared_names(shows: Callable[[str], bool], *, quick: bool) -> Iterator[tuple[str, str]]:
     """The kind and name of all that our templates can number, in the sections that are on."""
     kinds = {"figure": "fig", "table": "tab", "grid": "tab", "equation": "eq", "heading": "sec", "": "cite"}
-    yield from (("sec", name) for name in TEXT_SECTIONS if sections.get(name, True))
+    yield from (("sec", name) for name in TEXT_SECTIONS if shows(name))
+    yield from (("fig", name) for name in FIGURES if name.startswith("boundaries"))
     for file in our_templates():
         section = file.removeprefix("sections/").partition(".")[0]
-        if sections.get(section, True) and not (quick and section == "tuning"):
+        if shows(section) and not (quick and section == "tuning"):
             pattern = (
                 r'()"(\w+)": \("' if section == "references" else rf'\b({"|".join(kinds)[:-1]})\("([\w-]+)"'
             )

@@ -1,18 +1,20 @@
 """Which figures each part of the results has. Nothing here imports Matplotlib until one is drawn."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from reportgen.report.content.spreadsheet import Cell
 from reportgen.report.figures.words import Words
 from reportgen.report.fonts import family
-from reportgen.results import experiments
+from reportgen.results import assignment, experiments
 from reportgen.results.exploration import Exploration
 from reportgen.results.saved import Overview
 from reportgen.results.theory import Theory
-from reportgen.spec import Record
+from reportgen.spec import KERNELS, Record
 
 Numbers = Sequence[Sequence[Cell]]  # a header row, then the values
 
@@ -22,6 +24,7 @@ class Entry(NamedTuple):
     # In this package. It takes the part and the words, and gives a `Plot`, or None where none makes sense.
     function: str
     timed: bool = False  # it shows the part's `seconds`
+    arguments: tuple[str, ...] = ()  # further ones for the function
 
 
 FIGURES = {
@@ -41,6 +44,20 @@ FIGURES = {
     "regions": Entry(experiments.Regions, "regions.regions"),
     "sizes": Entry(experiments.Sizes, "sizes.sizes"),
     "size-cost": Entry(experiments.Sizes, "sizes.size_cost", timed=True),
+    "grid": Entry(assignment.Grid, "grid.errors"),
+    **{
+        f"boundaries-{name}": Entry(assignment.Grid, "grid.boundaries", arguments=(name,)) for name in KERNELS
+    },
+    "multipliers": Entry(assignment.Samples, "samples.multipliers"),
+    **{
+        f"images-{name}": Entry(assignment.Samples, "samples.images", arguments=(name,))
+        for name in ("examples", "support", "mistakes")
+    },
+    "multiclass": Entry(assignment.Multiclass, "contrasts.contrast"),
+    "classifiers": Entry(assignment.Classifiers, "contrasts.contrast"),
+    "own-history": Entry(assignment.Own, "own.history"),
+    "own-kernels": Entry(assignment.Own, "own.kernels"),
+    "own-sizes": Entry(assignment.Own, "own.sizes"),
     "datasets": Entry(Overview, "overview.datasets"),
 }
 
@@ -64,12 +81,21 @@ def content_of(name: str, part: Record, words: Words) -> str:
     return repr((name, words.lang, words.builtin, font, seconds or None, part.model_dump_json()))
 
 
+def own_style(font: Path | None) -> AbstractContextManager[None]:
+    """For the user's own figures: Matplotlib's look, in our fonts, with the letters as outlines."""
+    from reportgen.report.figures.style import styled
+
+    return styled(font, {"svg.hashsalt": "reportgen", "font.size": 9, "figure.figsize": (4.6, 3.0)})
+
+
 def draw(name: str, part: Record, words: Words) -> Drawing | None:
     from reportgen.report.figures.style import styled, to_svg
 
     module, _, function = FIGURES[name].function.partition(".")
     with styled(words.font):
-        plot = getattr(import_module(f"{__package__}.{module}"), function)(part, words)
+        plot = getattr(import_module(f"{__package__}.{module}"), function)(
+            part, words, *FIGURES[name].arguments
+        )
         if plot is None:
             return None
         svg, text = to_svg(plot.figure)

@@ -23,7 +23,7 @@ class Gallery:
 
     def collect(self, results: Results) -> Drawings:
         parts: list[tuple[str | None, str | None, object]] = [(None, None, results.theory)]
-        for dataset in results.datasets:
+        for dataset in results.shown.datasets:
             parts += [(dataset.name, builtin_name(dataset.origin), part) for _, part in dataset]
         jobs = {
             (owner, name): job

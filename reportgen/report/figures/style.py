@@ -89,7 +89,7 @@ def kernel_look(kernel: str) -> Look:
 
 
 @contextmanager
-def styled(own_font: Path | None) -> Iterator[None]:
+def styled(own_font: Path | None, look: dict[str, Any] = STYLE) -> Iterator[None]:
     """Our style over Matplotlib's defaults, whatever the user's matplotlibrc says."""
     regular = fonts.regular_fonts(own_font)
     for path in (*regular, fonts.ITALIC):
@@ -97,7 +97,7 @@ def styled(own_font: Path | None) -> Iterator[None]:
         entry = FontEntry(fname=str(path), name=fonts.family(path), style=slant, size="scalable")
         if entry not in fontManager.ttflist:
             fontManager.ttflist.append(entry)
-    style = STYLE | {"font.family": list(map(fonts.family, regular))}
+    style = look | {"font.family": list(map(fonts.family, regular))}
     with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the build names it, from `Drawing.text`
         yield

@@ -19,7 +19,9 @@ def check_notes(document: Document, spec: Spec, datasets: Sequence[str]) -> None
     """Sets them with stand-ins for the results, in an outline of all that the report could hold."""
     outline = Outline(str)
     if not document.own_templates:
-        for kind, name in declared_names(document.presentation.sections, quick=spec.study.quick):
+        for kind, name in declared_names(
+            document.presentation.shows, quick=spec.study.quick and not spec.study.lists
+        ):
             for known in (name, *(f"{dataset}-{name}" for dataset in datasets)):
                 outline.alias(kind, known, name)
 

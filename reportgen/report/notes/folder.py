@@ -8,27 +8,23 @@ from reportgen.data.prose import read_prose
 from reportgen.errors import InputError, NoteError, unknown
 from reportgen.report.notes.note import Note, picture_file
 from reportgen.report.pictures import picture_uri
-from reportgen.spec import DATASET_SECTIONS, TEXT_SECTIONS
+from reportgen.spec import CHINESE_SECTIONS, DATASET_SECTIONS, OWN_NUMBER, TEXT_SECTIONS, Chapter
 
 LARGEST_NOTE = 2**18
 _READ = re.compile(r"(?i)(\.md)?\.(md|markdown|txt|docx)$")
 _UNREAD = (".doc", ".rtf", ".odt", ".wps", ".pages", ".tex", ".ipynb")  # they too hold what someone wrote
-CHINESE_NAMES = {
-    "摘要": "abstract",
-    "实验目的": "aim",
-    "实验原理": "theory",
-    "实验方法": "method",
-    "结论": "conclusions",
-    "实验结论": "conclusions",
-    "思考题": "questions",
-    "参考文献": "references",
-}
 
 
-def read_notes(folder: Path, datasets: Sequence[str]) -> dict[str, Note]:
-    """The notes that say something, under `section` or `section.dataset`."""
+def read_notes(folder: Path, datasets: Sequence[str], outline: Sequence[Chapter] = ()) -> dict[str, Note]:
+    """The notes that say something, under `section`, `section.dataset` or `chapter.title`."""
     names = [*TEXT_SECTIONS, *(f"{section}.{name}" for section in DATASET_SECTIONS for name in datasets)]
-    keys = {name.lower(): name for name in names} | CHINESE_NAMES
+    keys = {name.lower(): name for name in names} | CHINESE_SECTIONS
+    placed = {name for chapter in outline for name in chapter.sections}
+    for title in (chapter.title for chapter in outline if chapter.title):
+        names.append(bare := OWN_NUMBER.sub("", title, 1))
+        keys |= {
+            name: f"chapter.{title}" for name in (title.lower(), bare.lower()) if keys.get(name) not in placed
+        }
     notes: dict[str, Note] = {}
     for path, text, embedded in _texts(folder):
         key = keys.get(_READ.sub("", path.name).lower())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from markdown_it.token import Token
@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from reportgen.errors import InputError, NoteError, unknown
 from reportgen.report.content.listing import highlight
-from reportgen.report.content.outline import OWN, Outline
+from reportgen.report.content.outline import NOTE, Outline
 from reportgen.report.formulas import tex
 from reportgen.report.formulas.markup import formula
 from reportgen.report.notes.markdown import END_HIGHLIGHT, HIGHLIGHT, LETTER, STAR, as_typed, parse, parser
@@ -28,6 +28,7 @@ class Surroundings:
     definitions: tex.Definitions  # of all the notes
     outline: Outline
     macros: Mapping[str, Callable[..., Any]]  # picture, displayed and captioned
+    blocks: Mapping[str, Callable[[], Markup]] = field(default_factory=dict)  # what {{ name }} places
 
 
 def to_html(note: Note, around: Surroundings) -> Markup:
@@ -141,16 +142,26 @@ class _Writer:
         for token in _split_at_marks(inline.children or []):
             mark = MARK.fullmatch(token.content) if token.type == "text" else None
             piece = self.pieces[int(mark[1])] if mark else None
-            if token.level or not (token.type == "image" or (piece and piece.kind == "display")):
+            if token.level or not (token.type == "image" or (piece and self._stands_alone(piece))):
                 run.append(token)
                 continue
             close()
-            parts.append(
-                self._guarded(piece, self._equations) if piece else self._image(token, numbered=True)
-            )
-            opening = '<p class="continued">' if piece else "<p>"
+            parts.append(self._guarded(piece, self._alone) if piece else self._image(token, numbered=True))
+            opening = '<p class="continued">' if piece and piece.kind == "display" else "<p>"
         close()
         return "".join(parts)
+
+    def _stands_alone(self, piece: Piece) -> bool:
+        return piece.kind == "display" or (
+            piece.kind == "value" and piece.typed[2:-2].strip() in self.around.blocks
+        )
+
+    def _alone(self, piece: Piece) -> str:
+        return (
+            self._equations(piece)
+            if piece.kind == "display"
+            else self.around.blocks[piece.typed[2:-2].strip()]()
+        )
 
     def _inline(self, tokens: Sequence[Token], silent: Sequence[str] = ()) -> str:
         def piece_html(mark: re.Match[str]) -> str:
@@ -250,14 +261,16 @@ class _Writer:
     def _name(self, kind: str, given: str | None) -> str:
         """In the outline, apart from the report's own names."""
         outline = self.around.outline
-        if given and outline.has(kind, OWN + given):
+        if given and outline.has(kind, NOTE + given):
             raise InputError(f"the name {kind}:{given} is already taken in the notes. Choose another.")
-        return OWN + (given or f"-{outline.size}")
+        return NOTE + (given or f"-{outline.size}")
 
     def _value(self, written: str) -> str:
         name = written.strip()
+        if name in self.around.blocks:
+            raise InputError(f"{name} is a figure or a table. Give it a line of its own.")
         if name not in self.around.values:
-            raise InputError(unknown("value", name, self.around.values))
+            raise InputError(unknown("value", name, [*self.around.blocks, *self.around.values]))
         return self.around.values[name]
 
     def _filled(self, typed: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from reportgen.results.experiments import Diagnosis, KernelMatrix
-from reportgen.study.pairs import pair_rows
+from reportgen.study.models import contest_rows
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
@@ -23,13 +23,13 @@ MOST_CLASSES, MOST_CELLS = 10, 150_000  # for the linear programs
 def run(progress: Progress) -> tuple[Diagnosis, list[Outcome]]:
     problem = progress.problem
     split = problem.shrunk(problem.holdout, MATRIX_ROWS)
-    scaled, raw = (Trial.of(problem, split, "diagnosis", standardise=flag) for flag in (True, False))
+    scaled, raw = (Trial.of(problem, split, "diagnosis", scale=scale) for scale in (None, "none"))
     part = Diagnosis(
         rows=len(split.train),
         near_zero=NEAR_ZERO,
         saturated=SATURATED,
-        matrices=tuple(_matrix(kernel, scaled.X_train) for kernel in scaled.kernels()),
-        raw=tuple(_matrix(kernel, raw.X_train) for kernel in raw.kernels() if kernel.name == "sigmoid"),
+        matrices=tuple(_matrix(scaled.kernel(one), scaled.X_train) for one in problem.given),
+        raw=tuple(_matrix(raw.kernel(one), raw.X_train) for one in problem.given if one.kernel == "sigmoid"),
         separable=_separable(problem),
     )
     return part, []
@@ -57,7 +57,7 @@ def _separable(problem: Problem) -> tuple[bool | None, ...]:
     trial = Trial.of(problem, Split(0, sample, rows[:0]), "diagnosis")
     answers = []
     for pair in combinations(range(len(problem.classes)), 2):
-        chosen, y = pair_rows(trial.codes, pair)
+        chosen, y = contest_rows(trial.codes, pair)
         # A hard margin exists if some w and b give y(w·x + b) ≥ 1 for every row.
         limits = -y[:, None] * np.column_stack([trial.X_train[chosen], np.ones(len(y))])
         status = linprog(np.zeros(limits.shape[1]), limits, -np.ones(len(y)), bounds=(None, None)).status

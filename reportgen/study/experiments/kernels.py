@@ -46,7 +46,7 @@ def compare_kernels(problem: Problem, splits: Sequence[Split], outcomes: list[Ou
 def _summarise(problem: Problem, runs: list[Outcome]) -> KernelScore:
     values, first = scores_of(runs, problem.metric), runs[0].fit
     return KernelScore(
-        kernel=first.kernel,
+        kernel=first.kernel or "",
         solver=first.solver,
         values=tuple(values),
         score=spread(values, problem.overlap),

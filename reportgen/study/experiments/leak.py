@@ -34,15 +34,14 @@ def run(progress: Progress) -> tuple[Leak | None, list[Outcome]]:
     if not left_out or not kept:
         return None, []
     best = progress.headline.ranked[0]
-    rest = replace(data, features=tuple(data.features[at] for at in kept), X=data.X[:, kept])
     without = replace(
-        problem, data=rest, settings=problem.settings.model_copy(update={"kernel": (best.kernel,)})
+        problem, data=data.only(kept), settings=problem.settings.model_copy(update={"kernel": (best.kernel,)})
     )
     splits = problem.splits[: len(best.values)]
     if progress.headline is progress.given:
         outcomes = [one[0] for one in on_splits(our_solver, without, splits, "without")]
     else:
-        outcomes = [one[0][0] for one in on_splits(tune_on, without, splits, [best.kernel], "without")]
+        outcomes = [one[0].outcome for one in on_splits(tune_on, without, splits, [best.kernel], "without")]
     part = Leak(
         alone={data.features[at].name: alone[at] for at in left_out},
         kernel=best.kernel,

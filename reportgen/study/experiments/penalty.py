@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.results.experiments import KernelComparison, Penalty, PenaltyCurve
 from reportgen.study.candidates import ours
 from reportgen.study.execute import on_splits
-from reportgen.study.pairs import pair_coefficients
+from reportgen.study.models import Svm
 from reportgen.study.plan import PENALTIES
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
@@ -13,7 +13,6 @@ from reportgen.study.scores import Outcome, baselines, fit_score
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
 from reportgen.svm.kernels import Kernel
-from reportgen.svm.machine import Machine
 
 
 def run(progress: Progress) -> tuple[Penalty, list[Outcome]]:
@@ -55,12 +54,12 @@ def _chosen(problem: Problem, comparison: KernelComparison) -> list[Kernel]:
 
 def _fit(problem: Problem, split: Split, name: str) -> list[tuple[Outcome, float]]:
     trial = Trial.of(problem, split, "penalty")
-    kernel = next(kernel for kernel in trial.kernels() if kernel.name == name)
-    fitted = [trial.run(ours(kernel, C)) for C in PENALTIES]
-    return [(outcome, _median_norm(machine)) for outcome, machine in fitted]
+    setting = problem.settings.given(name)
+    fitted = [trial.run(ours(setting.model_copy(update={"C": C}))) for C in PENALTIES]
+    return [(outcome, _median_norm(model)) for outcome, model in fitted]
 
 
-def _median_norm(machine: Machine) -> float:
+def _median_norm(model: Svm) -> float:
     """The dual objective is Σα − ‖w‖²/2, which gives ‖w‖ without the feature map."""
-    totals = [np.abs(signed).sum() for _, signed in pair_coefficients(machine.dual_coef, machine.n_support)]
-    return float(np.median(np.sqrt(np.maximum(0, 2 * (np.array(totals) - machine.dual_objective)))))
+    totals = [np.abs(part.signed).sum() for part in model.parts()]
+    return float(np.median(np.sqrt(np.maximum(0, 2 * (np.array(totals) - model.objectives)))))

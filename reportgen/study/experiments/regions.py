@@ -1,29 +1,44 @@
 """Separate two-dimensional models, whose decision regions can be drawn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
 from reportgen.results.experiments import Region, Regions
-from reportgen.study.candidates import ours
+from reportgen.spec import Setting
+from reportgen.study.candidates import Solver, ours
 from reportgen.study.experiments.exploration import PLOTTED_ROWS, separation
-from reportgen.study.pairs import class_pairs
+from reportgen.study.models import Svm
 from reportgen.study.prepare import Table, encoded_columns
+from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baseline_correct
+from reportgen.study.splits import Rows, subset
 from reportgen.study.trial import Trial
-from reportgen.svm.machine import Machine
-from reportgen.svm.pairs import vote
 
 GRID = 56
+MANY_PANELS, SMALL_GRID, SMALL_POINTS = 12, 36, 200  # past that many, each is small
+NUMBERED_POINTS = 20
 # Two raw features say little about a table with many classes and many features.
 FEW_CLASSES, FEW_COLUMNS = 3, 10
 
 
 def run(progress: Progress) -> tuple[Regions | None, list[Outcome]]:
     problem = progress.problem
-    trial = Trial.of(problem, problem.shrunk(problem.holdout, PLOTTED_ROWS), "regions")
-    if min(trial.X_train.shape) < 2:
+    return regions_of(problem, ours, progress.worked, weighted=problem.weighted, full=problem.prescribed)
+
+
+def regions_of(
+    problem: Problem, solver: Solver, settings: Sequence[Setting], *, weighted: bool, full: bool
+) -> tuple[Regions | None, list[Outcome]]:
+    """With `full`, a table of two columns trains on all its training rows, however few are plotted."""
+    split = problem.shrunk(problem.holdout, None if full and problem.columns == 2 else PLOTTED_ROWS)
+    trial = replace(Trial.of(problem, split, "regions"), weighted=weighted)
+    # What a hard margin separates need not be separable in two of its dimensions.
+    settings = [one for one in settings if inf > one.C or problem.columns == 2]
+    if min(trial.X_train.shape) < 2 or not settings:
         return None, []
     columns, explained = _columns(trial), None
     if columns:
@@ -32,23 +47,35 @@ def run(progress: Progress) -> tuple[Regions | None, list[Outcome]]:
         )
     else:
         trial, explained = _projected(trial)
+    side, most = (GRID, PLOTTED_ROWS) if len(settings) <= MANY_PANELS else (SMALL_GRID, SMALL_POINTS)
     low, high = trial.X_train.min(axis=0), trial.X_train.max(axis=0)
-    pad = np.maximum(0.07 * (high - low), 0.1)
-    x, y = np.linspace(low - pad, high + pad, GRID).T
-    grid = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    fitted = [trial.run(ours(kernel, problem.settings.C)) for kernel in trial.kernels()]
+    unit = 1 if problem.settings.scale == "standard" else np.where(high > low, (high - low) / 2, 1)
+    pad = np.maximum(0.07 * (high - low), (0.1 if problem.splits else 0.5) * unit)
+    x, y = np.linspace(low - pad, high + pad, side).T
+    grid = np.stack(np.meshgrid(x, y), axis=-1)
+    plotted = subset(np.arange(len(trial.codes)), trial.codes, most, problem.settings.seed)
+    fitted = [trial.run(solver(setting)) for setting in settings]
     names = encoded_columns(problem.data.features)
+    decimals = 4 + max(0, -int(np.floor(np.log10(np.min(unit)))))
     part = Regions(
         classes=problem.classes,
         features=tuple(names[column][1] for column in columns),
         explained=explained,
         n_test=len(trial.X_test),
         baseline_correct=baseline_correct(problem, trial.split),
-        points=trial.X_train.round(4).tolist(),
-        point_classes=trial.classes[trial.codes].tolist(),
-        x=x.round(4).tolist(),
-        y=y.round(4).tolist(),
-        models=tuple(_region(trial, outcome, machine, grid) for outcome, machine in fitted),
+        points=trial.X_train[plotted].round(decimals).tolist(),
+        point_classes=trial.classes[trial.codes[plotted]].tolist(),
+        x=x.round(decimals).tolist(),
+        y=y.round(decimals).tolist(),
+        models=tuple(
+            _region(trial, setting, *one, grid, plotted)
+            for setting, one in zip(settings, fitted, strict=True)
+        ),
+        scale=problem.settings.scale,
+        solver=fitted[0][0].fit.solver,
+        n_train=len(split.train),
+        whole=problem.columns == len(columns) and len(split.train) == len(problem.holdout.train),
+        numbers=problem.numbers[split.train].tolist() if len(split.train) <= NUMBERED_POINTS else (),
     )
     return part, [outcome for outcome, _ in fitted]
 
@@ -78,18 +105,17 @@ def _projected(trial: Trial) -> tuple[Trial, float]:
     )
 
 
-def _region(trial: Trial, outcome: Outcome, machine: Machine, grid: Table) -> Region:
-    decisions = machine.decide(grid)
-    winner = vote(decisions, len(trial.classes))
-    positive, negative = np.array(class_pairs(len(trial.classes))).T
-    own = np.where(
-        winner[:, None] == positive, decisions, np.where(winner[:, None] == negative, -decisions, np.inf)
-    )
+def _region(
+    trial: Trial, setting: Setting, outcome: Outcome, model: Svm, grid: Table, plotted: Rows
+) -> Region:
+    decisions, shape = model.decide(grid.reshape(-1, 2)), grid.shape[:2]
     return Region(
-        kernel=outcome.fit.kernel,
-        correct=outcome.fit.correct,
-        n_support=len(machine.support),
-        support=np.sort(machine.support).tolist(),
-        winner=trial.classes[winner].reshape(GRID, GRID).tolist(),
-        lead=own.min(axis=1).clip(0.001, 99).round(3).reshape(GRID, GRID).tolist(),
+        kernel=setting.kernel,
+        correct=outcome.right,
+        n_support=outcome.fit.n_support,
+        support=() if model.support is None else np.flatnonzero(np.isin(plotted, model.support)).tolist(),
+        winner=trial.classes[model.contests.elect(decisions)].reshape(shape).tolist(),
+        lead=model.contests.lead(decisions).clip(0.001, 99).round(3).reshape(shape).tolist(),
+        setting=setting,
+        margins=model.graded and not model.contests.against_rest,
     )

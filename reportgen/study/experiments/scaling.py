@@ -1,4 +1,4 @@
-"""The same fits with and without standardisation."""
+"""The same fits with and without scaling."""
 
 from itertools import chain
 
@@ -14,6 +14,7 @@ from reportgen.study.trial import Trial
 
 # Raw features can need millions of steps. The report says where this limit was hit.
 RAW_MAX_ITER = 200_000
+NAMES = {"none": "raw", "standard": "standardised", "minmax": "minmax"}
 
 
 def run(progress: Progress) -> tuple[Scaling, list[Outcome]]:
@@ -24,6 +25,7 @@ def run(progress: Progress) -> tuple[Scaling, list[Outcome]]:
     return Scaling(baseline=baseline, changes=measure_changes(problem, raw, scaled)), raw + scaled
 
 
-def _fit(problem: Problem, split: Split, standardise: bool) -> list[Outcome]:
-    trial = Trial.of(problem, split, "standardised" if standardise else "raw", standardise=standardise)
-    return as_given(trial, -1 if standardise else RAW_MAX_ITER)
+def _fit(problem: Problem, split: Split, scaled: bool) -> list[Outcome]:
+    scale = "none" if not scaled else "minmax" if problem.settings.scale == "minmax" else "standard"
+    trial = Trial.of(problem, split, NAMES[scale], scale=scale)
+    return as_given(trial, -1 if scale in ("standard", problem.settings.scale) else RAW_MAX_ITER)

@@ -1,11 +1,13 @@
 """Trains on growing shares of each split's training rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
 
+from reportgen.errors import InputError
 from reportgen.results.experiments import OURS, REFERENCE, Difference, Fit, SizeCurve, Sizes
+from reportgen.spec import Setting
 from reportgen.study.candidates import both_solvers, ours
 from reportgen.study.execute import on_splits
 from reportgen.study.problem import Problem
@@ -14,7 +16,6 @@ from reportgen.study.scores import Outcome, baselines, pick, scores_of
 from reportgen.study.splits import Split
 from reportgen.study.statistics import compare, spread
 from reportgen.study.trial import Trial
-from reportgen.svm.kernels import Kernel
 
 
 def run(progress: Progress) -> tuple[Sizes, list[Outcome]]:
@@ -26,7 +27,9 @@ def run(progress: Progress) -> tuple[Sizes, list[Outcome]]:
     midpoint, kernels = int(np.abs(np.array(sizes) - sizes[-1] / 2).argmin()), problem.settings.kernel
 
     def curves(fits: list[list[Outcome]], *solvers: str) -> tuple[SizeCurve, ...]:
-        return tuple(_curve(problem, [pick(step, k, s) for step in fits]) for k in kernels for s in solvers)
+        return tuple(
+            size_curve(problem, [pick(step, k, s) for step in fits]) for k in kernels for s in solvers
+        )
 
     def late_gains(fits: list[list[Outcome]]) -> dict[str, Difference]:
         middle, last = (
@@ -54,32 +57,46 @@ def run(progress: Progress) -> tuple[Sizes, list[Outcome]]:
 def _grow(
     problem: Problem, task: Callable[..., list[Outcome]], argument: object, whole: list[Outcome]
 ) -> dict[int, list[Outcome]]:
-    """The fits at each size. `whole` are an earlier experiment's, which serve as the largest."""
-    plan, by_size = problem.plan, {}
-    for step in range(1, plan.size_steps + 1):
-        smaller = [
-            problem.shrunk(s, round(len(s.train) * step / plan.size_steps))
-            for s in problem.splits[: plan.size_splits]
-        ]
-        # On a tiny table two shares can come to the same size; the later one stands.
-        size = round(np.mean([len(split.train) for split in smaller]))
-        by_size[size] = (
-            list(chain(*on_splits(task, problem, smaller, argument))) if step < plan.size_steps else whole
+    """The fits at each size. `whole` are an earlier experiment's, which serve for all the training rows."""
+    splits = problem.splits[: problem.plan.size_splits]
+    return {
+        size: list(chain(*on_splits(task, problem, smaller, argument))) if smaller else whole
+        for size, smaller in subsets(problem, splits, problem.plan.size_steps).items()
+    }
+
+
+def subsets(problem: Problem, splits: Sequence[Split], steps: int) -> dict[int, list[Split]]:
+    """For each size, rising, the splits cut down to it; none where they stay whole."""
+    most, by_size = min(len(split.train) for split in splits), {}
+    if max(problem.settings.sizes, default=0) > most:
+        raise InputError(
+            f"{problem.data.name}: --sizes asks for {max(problem.settings.sizes):.0f} rows, and a split of the "
+            f"cross-validation trains on {most}. Give at most that, or 1 for all of them."
         )
-    return by_size
+    asked = [(size, 1) if size <= 1 else (size, None) for size in problem.settings.sizes]
+    for part, of in asked or [(step, steps) for step in range(1, steps + 1)]:
+        smaller = [problem.shrunk(s, round(len(s.train) * part / of if of else part)) for s in splits]
+        # On a tiny table two shares can come to the same size; the later one stands.
+        by_size[round(np.mean([len(split.train) for split in smaller]))] = [] if part == of else smaller
+    if len(by_size) < 2 and asked:
+        raise InputError(f"{problem.data.name}: --sizes needs two different sizes or more, such as 0.5,1.")
+    return dict(sorted(by_size.items()))
 
 
 def _as_tuned(problem: Problem, split: Split, chosen: list[Fit]) -> list[Outcome]:
     """With the settings that the search chose on this split's training rows."""
     trial = Trial.of(problem, split, "size_tuned")
     own = (fit for fit in chosen if fit.split == split.number)
-    return [trial.run(ours(Kernel(f.kernel, f.gamma or 1, f.degree or 1, f.coef0 or 0), f.C))[0] for f in own]
+    return [
+        trial.run(ours(Setting.model_validate(fit.model_dump(include=set(Setting.model_fields)))))[0]
+        for fit in own
+    ]
 
 
-def _curve(problem: Problem, steps: list[list[Outcome]]) -> SizeCurve:
+def size_curve(problem: Problem, steps: list[list[Outcome]]) -> SizeCurve:
     first = steps[0][0].fit
     return SizeCurve(
-        kernel=first.kernel,
+        kernel=first.kernel or "",
         solver=first.solver,
         test=tuple(spread(scores_of(step, problem.metric), problem.overlap) for step in steps),
         training=tuple(

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.results.experiments import OURS, Search, Tuning, shape_of
+from reportgen.results.experiments import OURS, Search, Tuning
 from reportgen.study.candidates import our_solver, ours
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.changes import measure_changes
@@ -14,7 +15,7 @@ from reportgen.study.experiments.kernels import compare_kernels
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baselines
-from reportgen.study.search import Searched, first_grid, search
+from reportgen.study.search import Searched, best_listed, first_grid, search
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
 
@@ -22,59 +23,67 @@ TEST_ROWS = 2_000  # in each fold of the last search
 OF_EACH_CLASS = 50  # a sample keeps these, or the search would choose blind to the rare classes
 
 
+class Tuned(NamedTuple):
+    outcome: Outcome
+    unfinished: int
+    searched: Searched | None  # None where the user's lists are the grid
+
+
 def run(progress: Progress) -> tuple[Tuning | None, list[Outcome]]:
     problem, plan = progress.problem, progress.problem.plan
-    kernels, wide = problem.settings.kernel, problem.settings.search == "wide"
+    kernels, wide, listed = problem.settings.kernel, problem.settings.wide, bool(problem.settings.lists)
     splits = problem.splits[: plan.tuned_splits] if wide else problem.side_splits(plan.tuned_splits)
-    if not splits or not all(map(problem.scheme.inner, splits)):
+    if not splits or not all(map(problem.inner, splits)):
         return None, []
     runs = on_splits(tune_on, problem, splits, kernels, "tuned")
-    tuned = [outcome for one in runs for outcome, _ in one]
+    tuned = [one.outcome for some in runs for one in some]
     if wide:
         untuned = progress.fitted("kernels", len(splits), renamed="untuned")
         untuned = [one for one in untuned if one.fit.solver == OURS]
-        final = on_splits(_search_all_rows, problem, kernels)
+        final = [] if listed else on_splits(_search_all_rows, problem, kernels)
     else:
         untuned = list(chain(*on_splits(our_solver, problem, splits, "untuned")))
+        by_kernel = zip(*([one.searched for one in some if one.searched] for some in runs), strict=True)
         final = [
-            Searched(found[0][1].grid, np.mean([one.scores for _, one in found], axis=0))
-            for found in zip(*runs, strict=True)
+            Searched(found[0].grid, np.mean([one.scores for one in found], axis=0)) for found in by_kernel
         ]
     rows = np.arange(len(problem.y))
     whole, start = Trial.of(problem, Split(0, rows, rows[:0]), "search"), first_grid(problem, "rbf")
     part = Tuning(
         metric=problem.metric,
         baseline=baselines(problem, splits, problem.metric).mean(),
-        Cs=start.Cs,
-        gamma_factors=start.factors,
-        searches=tuple(_record(name, found, whole) for name, found in zip(kernels, final, strict=True)),
+        Cs=() if listed else start.Cs,
+        gamma_factors=() if listed else start.factors,
+        searches=tuple(_record(name, found, whole) for name, found in zip(kernels, final, strict=False)),
         changes=measure_changes(problem, untuned, tuned),
-        unfinished=sum(found.unfinished for one in runs for _, found in one),
+        unfinished=sum(one.unfinished for some in runs for one in some),
         # A narrow search has too few splits, and may train on a sample, so nothing rests on it.
         comparison=compare_kernels(problem, splits, tuned) if wide else None,
     )
     return part, untuned + tuned
 
 
-def tune_on(
-    problem: Problem, outer: Split, kernels: Sequence[str], experiment: str
-) -> list[tuple[Outcome, Searched]]:
+def inner_trials(problem: Problem, outer: Split) -> list[Trial]:
+    inner = problem.inner(problem.shrunk(outer, problem.plan.search_rows, OF_EACH_CLASS))
+    return [Trial.of(problem, split, "search") for split in inner]
+
+
+def tune_on(problem: Problem, outer: Split, kernels: Sequence[str], experiment: str) -> list[Tuned]:
     """Each kernel's best setting, trained on all the training rows."""
-    inner = problem.scheme.inner(problem.shrunk(outer, problem.plan.search_rows, OF_EACH_CLASS))[
-        : problem.plan.inner_folds
-    ]
-    folds, trial = (
-        [Trial.of(problem, split, "search") for split in inner],
-        Trial.of(problem, outer, experiment),
-    )
-    found = {name: search(name, folds) for name in kernels}
-    return [
-        (trial.run(ours(one.best.kernel(name, trial), one.best.C))[0], one) for name, one in found.items()
-    ]
+    folds, trial, tuned = inner_trials(problem, outer), Trial.of(problem, outer, experiment), []
+    for name in kernels:
+        found = None if problem.settings.lists else search(name, folds)
+        best, unfinished = (
+            (found.best.setting(name, trial), found.unfinished) if found else best_listed(name, folds)
+        )
+        tuned.append(Tuned(trial.run(ours(best))[0], unfinished, found))
+    return tuned
 
 
 def _search_all_rows(problem: Problem, name: str) -> Searched:
-    """The setting to recommend. The outer splits serve as its folds."""
+    """The setting to recommend. The outer splits serve as its folds, unless validation rows are given."""
+    if "validation" in problem.data.given:
+        return search(name, inner_trials(problem, Split(0, np.arange(len(problem.y)), problem.y[:0])))
     splits = (
         problem.shrunk(split, problem.plan.search_rows, OF_EACH_CLASS)
         for split in problem.splits[: 2 * problem.plan.inner_folds]
@@ -86,15 +95,14 @@ def _search_all_rows(problem: Problem, name: str) -> Searched:
 
 
 def _record(name: str, found: Searched, whole: Trial) -> Search:
-    kernel, (degree, coef0, *best) = found.best.kernel(name, whole), found.place
+    chosen, (degree, coef0, *best) = found.best.setting(name, whole), found.place
     return Search(
         kernel=name,
         grid=found.scores[degree, coef0].tolist(),
         best=(best[0], best[1]),
         Cs=found.grid.Cs,
         gamma_factors=found.grid.factors,
-        gamma=kernel.gamma if kernel.uses_gamma else None,
         degrees=found.grid.degrees if name == "poly" else (),
         coef0s=found.grid.coef0s if name == "poly" else (),
-        **shape_of(name, kernel.degree, kernel.coef0),
+        **chosen.model_dump(include={"gamma", "degree", "coef0"}),
     )

@@ -37,15 +37,15 @@ def kernels(results: DatasetResults, settings: Study) -> Found:
     assert results.diagnosis
     if not results.headline(settings).learnt:
         return
-    scores = {score.kernel: score for score in results.kernels.ranked}
-    gaps = models.standing(results.kernels)["gaps"]
+    scores = {score.kernel: score for score in results.given.ranked}
+    gaps = models.standing(results.given)["gaps"]
     for matrix in results.diagnosis.matrices:
         score = scores[matrix.kernel]
         yield found(
             "kernel_cause",
             cause=_cause(matrix, results, settings),
             **matrix.model_dump(),
-            support=score.n_support / results.kernels.n_train,
+            support=score.n_support / results.given.n_train,
             training=score.training,
             score=score.score.mean,
             behind=gaps.get(matrix.kernel, 0.0),
@@ -54,18 +54,18 @@ def kernels(results: DatasetResults, settings: Study) -> Found:
 
 def _cause(matrix: KernelMatrix, results: DatasetResults, settings: Study) -> str:
     """At the given settings."""
-    name, given = matrix.kernel, models.standing(results.kernels)
+    name, given = matrix.kernel, models.standing(results.given)
     behind = printed(given["gaps"].get(name, 0.0)) > rule.NOTABLE
     if name in given["guessing"]:
         return "guessing"
     if name == "linear":
         assert results.diagnosis
         tuned = models.standing(results.headline(settings))
-        if len(results.kernels.ranked) == 1:
+        if len(results.given.ranked) == 1:
             return "alone"
         if printed(tuned["gaps"].get(name, 0.0)) <= rule.NOTABLE:
             return "line_suffices"
-        score = next(score for score in results.kernels.ranked if score.kernel == name)
+        score = next(score for score in results.given.ranked if score.kernel == name)
         overlap = False in results.diagnosis.separable
         return (
             "line_memorises"

@@ -15,8 +15,8 @@ def decide(
     for results, of_table in zip(studied, of_tables, strict=True):
         for values in (*of_table, *apply_rules(results, settings)):
             yield Finding(dataset=results.name, **values)
-    if len(studied) > 1:
-        yield Finding(dataset=None, **models.across({one.name: one.headline(settings) for one in studied}))
+    if len(compared := {one.name: one.headline(settings) for one in studied if one.kernels}) > 1:
+        yield Finding(dataset=None, **models.across(compared))
 
 
 def decided_again(results: Results) -> Results:

@@ -1,5 +1,7 @@
 """Findings about the worked example and the decision regions."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from reportgen.results.saved import DatasetResults
@@ -11,7 +13,7 @@ NO_WEIGHT = 1e-3  # the solver's tolerance
 FEW_WEIGHTS = 2
 
 
-def _extremes(values: dict[str, float]) -> Values:
+def _extremes(values: Mapping[str, float]) -> Values:
     high, low = max(values.values()), min(values.values())
     best, worst = ([name for name, value in values.items() if value == end] for end in (high, low))
     return {"high": high, "low": low, "best": best, "worst": worst, "equal": high == low}
@@ -19,9 +21,10 @@ def _extremes(values: dict[str, float]) -> Values:
 
 def counts(results: DatasetResults, settings: Study) -> Found:
     part = results.holdout
-    step = 1 / part.n_test if part.n_test <= FEW_TEST_ROWS else None
+    step = 1 / part.n_test if part.n_test <= FEW_TEST_ROWS and part.scored_on != "training" else None
     yield found("holdout_scores", **_extremes({run.kernel: run.correct for run in part.runs}), step=step)
-    yield found("holdout_support", **_extremes({run.kernel: sum(run.n_support) for run in part.runs}))
+    if told := {run.kernel: sum(run.n_support) for run in part.runs if run.n_support}:
+        yield found("holdout_support", **_extremes(told))
 
 
 def confusion(results: DatasetResults, settings: Study) -> Found:

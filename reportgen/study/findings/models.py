@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from reportgen.results.experiments import OURS, Change, KernelComparison, Search, shape_of
+from reportgen.results.experiments import OURS, Change, KernelComparison, Search
 from reportgen.results.saved import DatasetResults
-from reportgen.spec import Study
+from reportgen.spec import Setting, Study
 from reportgen.study.findings import rule
 from reportgen.study.findings.rule import Found, Values, found, leaders, printed
 from reportgen.study.plan import TRAINING_SCORE_ROWS
-from reportgen.study.statistics import COVERAGE
+from reportgen.study.statistics import exact_interval
 
 OVERFIT_GAP, UNDERFIT_GAP = 0.10, 0.03
 LEAK_LOSS = 0.05
@@ -16,7 +16,7 @@ CHEAPER = 0.8  # of the support vectors
 
 
 def method(results: DatasetResults, settings: Study) -> Found:
-    sampled = results.kernels.n_train > TRAINING_SCORE_ROWS
+    sampled = results.given.n_train > TRAINING_SCORE_ROWS
     yield found(
         "method",
         level=rule.LEVEL,
@@ -63,7 +63,7 @@ def standing(comparison: KernelComparison) -> Values:
 
 def headline(results: DatasetResults, settings: Study) -> Found:
     comparison = results.headline(settings)
-    stands, tuned = standing(comparison), comparison is not results.kernels
+    stands, tuned = standing(comparison), comparison is not results.given
     yield found("headline", tuned=tuned, **stands)
     if not comparison.learnt:
         yield found("no_better_than_chance", undecided=stands["score"] - comparison.baseline >= rule.LARGE)
@@ -77,16 +77,34 @@ def headline(results: DatasetResults, settings: Study) -> Found:
         yield _recommendation(results, settings, stands)
 
 
-def _recommendation(results: DatasetResults, settings: Study, stands: Values) -> Values:
-    comparison = results.headline(settings)
-    scores = {score.kernel: score for score in comparison.ranked}
+def _advised_kernel(results: DatasetResults, stands: Values) -> str:
+    """The best of the user's lists stands, unless cross-validation puts it significantly behind."""
+    listed = results.grid.best().setting.kernel if results.grid else None
     # The highest mean can belong to a kernel too erratic to beat the baseline.
-    kernel = stands["best"] if stands["best"] in comparison.learnt else comparison.learnt[0]
-    if results.tuning and comparison is results.tuning.comparison:
-        chosen = setting_of(next(search for search in results.tuning.searches if search.kernel == kernel))
-    else:
-        fit = next(f for f in results.fits if (f.experiment, f.solver, f.kernel) == ("holdout", OURS, kernel))
-        chosen = {"C": fit.C, "gamma": fit.gamma, **shape_of(kernel, settings.degree, settings.coef0)}
+    for kernel in (listed, stands["best"]):
+        if kernel in stands["learnt"] and kernel not in stands["beats"]:
+            return str(kernel)
+    return str(next(iter(stands["learnt"]), listed or stands["best"]))
+
+
+def advised(results: DatasetResults, settings: Study) -> Setting:
+    """What to train on the whole table. No given test row has a part in it."""
+    kernel, tuning = results.holdout.featured, results.tuning
+    if results.kernels:
+        kernel = _advised_kernel(results, standing(results.headline(settings)))
+    if tuning and tuning.searches and results.headline(settings) is tuning.comparison:
+        return Setting(
+            kernel=kernel, **setting_of(next(one for one in tuning.searches if one.kernel == kernel))
+        )
+    return results.grid.best(kernel).setting if results.grid else settings.given(kernel)
+
+
+def _recommendation(results: DatasetResults, settings: Study, stands: Values) -> Values:
+    comparison, chosen = results.headline(settings), advised(results, settings).model_dump()
+    scores, kernel = {score.kernel: score for score in comparison.ranked}, chosen.pop("kernel")
+    if isinstance(chosen["gamma"], str):
+        fits = (f for f in results.fits if (f.experiment, f.solver, f.kernel) == ("holdout", OURS, kernel))
+        chosen["gamma"] = next(fits).gamma
     as_good = stands["close"] if kernel == stands["best"] else []
     cheaper = [
         other
@@ -97,17 +115,16 @@ def _recommendation(results: DatasetResults, settings: Study, stands: Values) ->
     spread = scores[kernel].score
     # Splits that all score 100% have no spread, but the sample is finite: Clopper and Pearson's bound.
     faultless = min(scores[kernel].values) == 1
-    sizes = results.holdout.n_train + results.holdout.n_test
-    rows = results.origin.groups.count if results.origin.groups else sizes
+    rows = results.origin.groups.count if results.origin.groups else results.exploration.rows
     return found(
         "recommendation",
         kernel=kernel,
         **chosen,
         score=spread.mean,
-        low=((1 - COVERAGE) / 2) ** (1 / rows) if faultless else spread.low,
+        low=exact_interval(rows, rows)[0] if faultless else spread.low,
         high=spread.high,
         faultless=faultless,
-        tuned=comparison is not results.kernels,
+        tuned=comparison is not results.given,
         weighted=bool(results.weighting and results.weighting.used),
         support={name: scores[name].n_support for name in (kernel, *as_good)},
         as_good=as_good,
@@ -126,7 +143,7 @@ def setting_of(search: Search) -> Values:
 
 def given(results: DatasetResults, settings: Study) -> Found:
     """Underfit: worse on training rows than the best is on test rows. Else overfit: far better."""
-    comparison, stands = results.kernels, standing(results.kernels)
+    comparison, stands = results.given, standing(results.given)
     top = next(score for score in comparison.ranked if score.kernel == stands["best"])
     varies = printed(min(top.values)) < printed(max(top.values))
     yield found("given_ranking", **stands, span=(min(top.values), max(top.values)) if varies else None)
@@ -163,6 +180,7 @@ def _effect(kind: str, changes: tuple[Change, ...], **more: object) -> Values:
 
 def scaling(results: DatasetResults, settings: Study) -> Found:
     part = results.scaling
+    assert part
     yield _effect("scaling_effect", part.changes)
     for matrix in results.diagnosis.raw if results.diagnosis else ():
         change = next(change for change in part.changes if change.kernel == matrix.kernel)
@@ -190,7 +208,7 @@ def tuning(results: DatasetResults, settings: Study) -> Found:
         yield found("chosen_setting", kernel=search.kernel, **setting_of(search))
         yield from _edges(search)
     if part.comparison:
-        before, after = standing(results.kernels), standing(part.comparison)
+        before, after = standing(results.given), standing(part.comparison)
         yield found("tuned_ranking", **after)
         gains = {change.kernel: change.gain.mean for change in part.changes}
         for kernel, gap in before["gaps"].items():
@@ -239,7 +257,7 @@ def grouping(results: DatasetResults, settings: Study) -> Found:
     assert results.grouping and results.origin.groups
     kernel = leaders(results.grouping.ungrouped)[0]
     ungrouped = results.grouping.ungrouped[kernel]
-    grouped = next(score.score.mean for score in results.kernels.ranked if score.kernel == kernel)
+    grouped = next(score.score.mean for score in results.given.ranked if score.kernel == kernel)
     yield found(
         "grouped_rows",
         column=results.origin.groups.column,
@@ -257,7 +275,7 @@ def leak(results: DatasetResults, settings: Study) -> Found:
     assert part
     matters = part.score - part.score_without >= LEAK_LOSS
     for column, alone in part.alone.items():
-        perfect = 1 - alone <= (1 - rule.GIVEN_AWAY) * (1 - results.kernels.baseline)
+        perfect = 1 - alone <= (1 - rule.GIVEN_AWAY) * (1 - results.given.baseline)
         if matters or (perfect and False in pairs):
             yield found("possible_leak", column=column, alone=alone, **part.model_dump(exclude={"alone"}))
 

@@ -1,10 +1,12 @@
 """Findings about the solvers: whether they agree and whether they finished."""
 
 from collections import Counter
+from math import inf
 from statistics import fmean
 
 from reportgen.results.experiments import (
     OURS,
+    OWN,
     REFERENCE,
     Fit,
     SolverCheck,
@@ -73,42 +75,44 @@ def agreement(results: DatasetResults, settings: Study) -> Found:
 
 def own(results: DatasetResults, settings: Study) -> Found:
     check, coef0 = results.check, settings.coef0
-    runs = [run for run in check.runs if run.solver == "own"]
-    faults = {run.kernel: _fault(run, check, coef0) for run in runs}
-    for run in runs:
-        if faults[run.kernel]:
+    for solver in dict.fromkeys(run.solver for run in check.runs if run.solver.startswith(OWN)):
+        faults = {run: _fault(run, check, coef0) for run in check.runs if run.solver == solver}
+        for run, fault in faults.items():
+            values = {"solver": solver, "kernel": run.kernel, "agreement": run.agreement}
+            if fault and run.unpassed and fault not in ("affine", "reversed"):
+                # It was not set the same problem, so a difference is no fault of its own.
+                yield found("own_solver_unchecked", **values, unpassed=run.unpassed)
+            elif fault:
+                errors = {"decision_error": run.decision_error, "shortfall": _shortfall(run, check)}
+                yield found("own_solver_differs", **values, fault=fault, **errors)
+        if sound := [run for run, fault in faults.items() if not fault]:
             yield found(
-                "own_solver_differs",
-                kernel=run.kernel,
-                fault=faults[run.kernel],
-                agreement=run.agreement,
-                decision_error=run.decision_error,
-                shortfall=_shortfall(run, check),
+                "own_solver_agrees",
+                solver=solver,
+                kernels=[run.kernel for run in sound],
+                agreement=min(run.agreement for run in sound),
+                decision_error=max(
+                    (run.decision_error for run in sound if run.decision_error is not None), default=None
+                ),
             )
-    if sound := [run for run in runs if not faults[run.kernel]]:
-        yield found(
-            "own_solver_agrees",
-            kernels=[run.kernel for run in sound],
-            agreement=min(run.agreement for run in sound),
-            decision_error=max(run.decision_error for run in sound),
-        )
 
 
 def _fault(run: SolverRun, check: SolverCheck, coef0: float) -> str | None:
+    error = run.decision_error
     if run.affine:
         return "affine"
-    if run.agreement <= 1 - OWN_AGREEMENT and run.decision_error > 1.5:
+    if run.agreement <= 1 - OWN_AGREEMENT and (error is None or error > 1.5):
         return "reversed"
-    close = run.agreement >= OWN_AGREEMENT and run.decision_error <= OWN_DECISION_ERROR
+    close = run.agreement >= OWN_AGREEMENT and (error or 0) <= OWN_DECISION_ERROR
     if not _convex(run, coef0):
         return None if close else "indefinite"
     if abs(_shortfall(run, check)) > OWN_OBJECTIVE:
         return "objective"
-    return None if close else "decisions"
+    return None if close else "predictions" if error is None else "decisions"
 
 
 def scores(results: DatasetResults, settings: Study) -> Found:
-    comparison = results.kernels
+    comparison = results.given
     ours = {score.kernel: score.values for score in comparison.ranked}
     gaps = [
         abs(fmean(ours[score.kernel][: len(score.values)]) - score.score.mean)
@@ -123,7 +127,9 @@ def convergence(results: DatasetResults, settings: Study) -> Found:
     fits, tuning = results.fits, results.tuning
     stopped: dict[str, list[Fit]] = {}
     for fit in fits:
-        if not fit.converged:
+        if not fit.converged and not (
+            inf == fit.C and fit.experiment.startswith("grid")
+        ):  # it has no solution
             stopped.setdefault(fit.solver, []).append(fit)
     for solver, own_fits in stopped.items():
         yield found(

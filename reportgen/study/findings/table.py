@@ -32,7 +32,7 @@ def _cautions(problem: Problem) -> Found:
     if problem.copies:
         grouped, many = problem.plan.grouped, problem.copies > FLATTERING_COPIES * len(data.X)
         yield found("duplicate_rows", copies=problem.copies, grouped=grouped, forced=many and not grouped)
-    if len(data.X) < SMALL_TABLE:
+    if len(data.X) < SMALL_TABLE and problem.splits:
         yield found("small_table", rows=len(data.X))
     if len(data.features) > len(data.X):
         yield found("wide_table", features=len(data.features), rows=len(data.X))

@@ -17,6 +17,7 @@ def _movement(first: float, last: float) -> str:
 
 def penalty(results: DatasetResults, settings: Study) -> Found:
     part = results.penalty
+    assert part
     for curve in part.curves:
         best = int(np.argmax(np.round(curve.test, 12)))
         if np.ptp(curve.test) < rule.NOTABLE:
@@ -40,6 +41,7 @@ def penalty(results: DatasetResults, settings: Study) -> Found:
 def size(results: DatasetResults, settings: Study) -> Found:
     """Judged by one paired difference, from half the rows to all: single steps are mostly noise."""
     part, headline = results.sizes, results.headline(settings)
+    assert part
     tuned = bool(part.tuned) and headline is not results.kernels
     curves = {
         c.kernel: [s.mean for s in c.test] for c in (part.tuned if tuned else part.curves) if c.solver == OURS
@@ -81,6 +83,7 @@ def size(results: DatasetResults, settings: Study) -> Found:
 
 def cost(results: DatasetResults, settings: Study) -> Found:
     part = results.sizes
+    assert part
     counts = {curve.kernel: round(curve.n_support[-1]) for curve in part.curves if curve.solver == OURS}
     most, fewest = ([k for k, count in counts.items() if count == end(counts.values())] for end in (max, min))
     yield found(

@@ -1,0 +1,42 @@
+"""Reads LIBSVM's format: a label, then index:value pairs."""
+
+import io
+
+import numpy as np
+
+from reportgen.data.arrays import columns_of
+from reportgen.data.dataset import Layout
+from reportgen.data.limits import MAX_FEATURES, check_table
+from reportgen.data.table import LABEL_APART, RawColumn, Table, pack
+from reportgen.data.text import Text
+from reportgen.errors import InputError
+
+
+def read_libsvm(text: Text, sample: int | None) -> Table:
+    from sklearn.datasets import load_svmlight_file
+
+    rows, labels, content = [], [], io.BytesIO()
+    for number, line in enumerate(text.lines(), 1):
+        if fields := line.partition("#")[0].split():
+            rows.append(number)
+            labels.append(fields[0])
+            index = fields[-1].partition(":")[0] if len(fields) > 1 else ""
+            if index.isdecimal() and float(index) > MAX_FEATURES:
+                raise InputError(
+                    f"row {number} has index {index[:20]}, and the limit is {MAX_FEATURES:,} features. "
+                    "Save fewer features; --sample N only reduces the rows."
+                )
+            check_table(len(rows), len(fields), sample)
+            content.write(" ".join(["0", *fields[1:]]).encode() + b"\n")
+    content.seek(0)
+    try:
+        X, _ = load_svmlight_file(content, zero_based=True)
+    except (ValueError, OverflowError) as error:
+        row = rows[content.getvalue().count(b"\n", 0, content.tell()) - 1]
+        raise InputError(
+            f"row {row} is not in LIBSVM's form ({error}). Write 'label index:value ...' with rising indexes."
+        ) from error
+    first = int(X.indices.min(initial=1) > 0)
+    check_table(X.shape[0], X.shape[1] - first, sample)
+    columns = [RawColumn(LABEL_APART, None, pack(labels)), *columns_of(X[:, first:])]
+    return Table(columns, np.array(rows), Layout(format="LIBSVM", encoding=text.encoding), first)

@@ -1,0 +1,1 @@
+"""The user's own code: reading it, and running it in a process of its own."""

@@ -1,0 +1,30 @@
+"""Worker processes that leave Ctrl-C to their parent, and end when it does."""
+
+import os
+import signal
+import time
+from threading import Thread
+from typing import Any
+
+
+def new_pool(workers: int, **environment: str) -> Any:
+    # Unlike the standard library's pool, loky's does not run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor
+
+    environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=environment)
+
+
+def _serve(parent: int) -> None:
+    import psutil
+
+    def follow() -> None:
+        try:
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow, daemon=True).start()
