@@ -23,6 +23,18 @@ QUICK = ("--quick", "--kernel", "linear", "--format", "html", "--jobs", "1")
         (["--C", "0"], "--C cannot be"),
         (["--C", "nan"], "--C cannot be"),
         (["--kernel", "poly", "--gamma", "1e6", "--degree", "10"], "Lower --gamma"),
+        (["--C", "1,x"], "--C cannot be 'x'"),
+        (["--degree", "2,3,99,4,5,6"], "--degree cannot be '99'"),
+        (["--gamma", "1", "--sigma", "1"], "Keep one"),
+        (["--compare", "svr"], "logistic, least-squares"),
+        (["--image", "8"], "such as 28x28"),
+        (["--dataset", "iris", "--image", "8x8"], "needs 64 numeric features"),
+        (["--dataset", "iris", "--class", "setosa"], "needs two"),
+        (["--dataset", "iris", "--class", "setosa", "--class", "virginca"], "Did you mean 'virginica'"),
+        (["--dataset", "iris", "--folds", "60"], "50 or fewer"),
+        (["--dataset", "iris", "--sizes", "10,500"], "trains on 120"),
+        (["--dataset", "iris", "--C", "inf"], "'versicolor' and 'virginica' are not separable"),
+        (["--test", __file__], "single --dataset"),
         (["--seed", "x"], "integer"),
         (["--test-size", "20"], "less than 1"),
         (["--solver", "mine.py"], "FILE.py:Class"),
@@ -118,5 +130,5 @@ def test_render_imports_no_solver(sonar, here):
 
 
 def test_an_option_with_one_value_cannot_be_repeated(here, cli):
-    result = cli("build", "--C", 1, "--C", 10)
-    assert (result.status, "--C" in result.err, (here / "output").exists()) == (2, True, False)
+    result = cli("build", "--seed", 1, "--seed", 10)
+    assert (result.status, "--seed" in result.err, (here / "output").exists()) == (2, True, False)

@@ -134,7 +134,7 @@ def test_a_right_solver_agrees_and_becomes_the_listing(here, draft, words):
     draft(solver="my_smo.py:MySMO", kernel=["linear", "poly", "rbf"])
     assert findings(here / "out", "own_solver_agrees")[0]["kernels"] == ["linear", "rbf"]
     assert findings(here / "out", "own_solver_differs") == []
-    assert "own solver matches SVC with the linear and RBF kernels" in words(here / "out")
+    assert "author’s solver matches SVC with the linear and RBF kernels" in words(here / "out")
     assert "class MySMO" in words(here / "out")
     assert ",holdout,own,rbf," in (here / "out/tables/fits.csv").read_text()
 
@@ -167,12 +167,20 @@ def test_an_exception_shows_the_students_line(here, draft):
         draft(solver="my_smo.py:S")
 
 
-@pytest.mark.parametrize("table", ["iris", "gaps.csv"])
-def test_the_printed_script_repeats_the_worked_example(here, draft, blobs, capsys, table):
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("iris", {"C": 2, "positive": "virginica"}),
+        ("gaps.csv", {"C": 2}),
+        ("iris", {"C": [1, 8], "sigma": 2, "multiclass": "ovr", "scale": "minmax", "validation_size": 0.2}),
+        ("gaps.csv", {"test": "gaps.csv", "scale": "none"}),
+    ],
+)
+def test_the_printed_script_repeats_the_worked_example(here, draft, blobs, capsys, table, options):
     frame = blobs(apart=0.7).assign(id=range(60), side=["left", "right"] * 30)
     frame.loc[3, "f0"] = np.nan
     frame.to_csv("gaps.csv", index=False)
-    draft(table, kernel=["linear", "rbf"], seed=7, C=2, positive="virginica" if table == "iris" else None)
+    draft(table, kernel=["linear", "rbf"], seed=7, **options)
     html = (here / "out/report.html").read_text(encoding="utf-8")
     listing = re.search(r'(?s)<div class="script">(.*?)</div>', html)[1]
     lines = [unescape(re.sub(r"<[^>]*>|\n", "", line)) for line in listing.split('<span class="line">')[1:]]

@@ -29,7 +29,7 @@ def read_file(data: bytes, reading: Reading) -> Table:
         _check_unpacked(len(data))
     members: list[zipfile.ZipInfo] = []
     if data.startswith(b"PK\x03\x04"):
-        with _damaged("workbook or zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with _damaged("zip or workbook"), zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [one for one in archive.infolist() if not _CLUTTER.search(one.filename)]
             if not any(one.filename.startswith("xl/") for one in members):
                 _check_unpacked(sum(one.file_size for one in members))

@@ -86,7 +86,8 @@ def _matched(
         apart = columns.pop()
     if len(columns) != len(positions):
         raise InputError(
-            f"it has {len(columns)} columns where the training data have {len(names)}, and no headers to match "
+            f"it has {len(columns)} columns where the training data have {len(names)}, "
+            "and no headers to match "
             "them by. Give both files the same columns; only the label may be absent."
         )
     found = dict(zip(positions, columns, strict=True))

@@ -125,8 +125,10 @@ def _as_images(data: Dataset, shape: tuple[int, int]) -> Dataset:
     pixels = sum(not feature.categories for feature in data.features)
     if not shape[0] * shape[1] == pixels == len(data.features):
         raise InputError(
-            f"{data.origin.source}: --image {shape[0]}x{shape[1]} needs {shape[0] * shape[1]} numeric features "
-            f"and no others, and there are {len(data.features)}. Correct the size, or --drop the other columns."
+            f"{data.origin.source}: --image {shape[0]}x{shape[1]} needs {shape[0] * shape[1]} numeric "
+            "features "
+            f"and no others, and there are {len(data.features)}. Correct the size, "
+            "or --drop the other columns."
         )
     return replace(data, image=shape)
 

@@ -109,7 +109,7 @@ def _decisions(origin: Origin) -> list[str]:
         place = f"{given.source}. --{role} none leaves them out" if given.kind == "inside" else given.source
         lines.append(f"{_count(given.rows, f'{role} row')}, from {place}.")
         remarks = {
-            "They have no labels, so tables/predictions.csv gets their predicted classes.": not given.labelled,
+            "They have no labels, so tables/predictions.csv has predictions.": not given.labelled,
             f"Left out, for lack of a label or by --class: {given.left_out:,} more.": given.left_out,
             f"Of classes that training lacks, and so counted as errors: {given.unseen:,}.": given.unseen,
             f"With the same features as a training row: {given.repeats:,}.": given.repeats,

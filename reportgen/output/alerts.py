@@ -23,7 +23,8 @@ WARNINGS = {
     "no_better_than_chance": "no kernel is significantly better than guessing, so none is recommended.",
     "own_solver_differs": "{whose} differs with the {kernel} kernel: {how}. "
     "It agrees with SVC on {agreement:.1%} of the test rows.",
-    "own_solver_unchecked": "{whose} has no argument for {unpassed}, so with the {kernel} kernel it may solve "
+    "own_solver_unchecked": "{whose} has no argument for {unpassed}, "
+    "so with the {kernel} kernel it may solve "
     "another problem than SVC, and is not judged. To be given a setting, name an argument so.",
     "not_converged": "{fits} of the fits by {solver} stopped at the iteration limit; the report says where.",
 }
@@ -44,7 +45,9 @@ def warnings_of(results: Results) -> Iterator[str]:
             yield f"{dataset.name}: with two classes, --multiclass changes nothing."
         for adapter in dataset.own.adapters if dataset.own else ():
             for kernel, error in adapter.failed.items():
-                yield f"{dataset.name}: {adapter.name} is not used with the {kernel} kernel, which gave {error}"
+                yield (
+                    f"{dataset.name}: {adapter.name} is not used with the {kernel} kernel, which gave {error}"
+                )
         if dataset.own and dataset.grid and not dataset.own.grid:
             name = dataset.own.adapters[0].name
             yield f"{dataset.name}: {name} has no argument for the listed settings, so our solver tried them."
@@ -59,7 +62,10 @@ def advice_of(results: Results) -> Iterator[str]:
             )
         elif one.kind in ("test_score", "own_test_score"):
             whose = "your solver" if one.kind.startswith(OWN) else "our SMO"
-            yield f"{one.dataset}: on the given test rows {whose} scores {one.score:.1%}, with the {one.kernel} kernel."
+            yield (
+                f"{one.dataset}: on the given test rows {whose} scores {one.score:.1%}, "
+                f"with the {one.kernel} kernel."
+            )
     own = results.datasets[0].own
     for adapter in own.adapters if own else ():
         if adapter.supplied:

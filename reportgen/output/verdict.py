@@ -132,6 +132,7 @@ def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
         found += counted
         if excused := len(everything) - len(counted):
             remarks.append(
-                f"Not counted: {excused} values from SVC's sigmoid fits or the neural network differ, as they can between systems."
+                f"Not counted: {excused} values from SVC's sigmoid fits or the neural network differ, "
+                "as they can between systems."
             )
     return Verdict(tuple(found), tuple(remarks))

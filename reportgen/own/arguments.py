@@ -42,14 +42,10 @@ def role_of(name: str) -> str | None:
     return next((role for role, names in _NAMES.items() if re.fullmatch(names, _plain(name))), None)
 
 
-def spelling(kernel: str, literals: Iterable[str]) -> str | None:
-    """How the code itself writes the kernel's name, if it does."""
+def spellings(kernel: str, literals: Iterable[str]) -> list[str]:
+    """The ways in which the code itself writes the kernel's name, the likeliest first."""
     written = [text for text in literals if _plain(text) in SPELLINGS[kernel]]
-    return min(
-        written,
-        key=lambda text: (SPELLINGS[kernel].index(_plain(text)), not text.islower(), text),
-        default=None,
-    )
+    return sorted(written, key=lambda text: (SPELLINGS[kernel].index(_plain(text)), not text.islower(), text))
 
 
 def roles(function: Callable[..., Any], *, takes_rows: bool) -> dict[inspect.Parameter, str | None]:

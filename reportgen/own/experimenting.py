@@ -60,7 +60,8 @@ def _arguments(program: Program, function: Any, offered: Mapping[str, Any]) -> d
             arguments[one.name] = SimpleNamespace(**deepcopy(offered))
         elif one.default is one.empty:
             raise InputError(
-                f"{program.path}: {function.__name__} takes '{one.name}', which is not on offer. Choose from: "
+                f"{program.path}: {function.__name__} takes '{one.name}', which is not on offer. "
+                "Choose from: "
                 f"{', '.join(offered)}. If it is no experiment, start its name with _."
             )
     return arguments
@@ -95,9 +96,7 @@ def _outputs(program: Program, name: str, caption: str, made: Any) -> Iterator[O
         for key, one in made.items() if isinstance(made, Mapping) else enumerate(made, 1):
             yield from _outputs(program, f"{name}.{re.sub(r'[{}]', '', str(key)).strip()}", caption, one)
     elif isinstance(made, pd.DataFrame | pd.Series) or np.ndim(made) == 2:
-        frame = (
-            made.to_frame(made.name or name) if isinstance(made, pd.Series) else pd.DataFrame(made)
-        )
+        frame = made.to_frame(made.name or name) if isinstance(made, pd.Series) else pd.DataFrame(made)
         if not 0 < frame.size <= MOST_CELLS:
             raise InputError(
                 f"{program.path}: {name} has {frame.size:,} cells. A table holds 1 to {MOST_CELLS:,}."

@@ -32,16 +32,18 @@ class Program:
 
     @cached_property
     def literals(self) -> set[str]:
-        trees = (_parsed(source) for source in (self.source, *self.helpers.values()))
-        found = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
-        return {value for value in found if isinstance(value, str)}
+        """The strings in the solver and in what it uses, but not in the rest of its file."""
+        own = "\n".join(text for _, text in _needed(list(_statements(self.source)), {self.name}))
+        return _strings(own, *self.helpers.values())
 
     @cached_property
     def digest(self) -> str:
         """Of its code, and of any file that the code names, such as one of parameters."""
         digest = sha256(repr((self.title, self.source, self.helpers)).encode())
         for text in sorted(
-            text for text in self.literals if re.fullmatch(r"[^\n\\/].{0,200}\.\w{1,5}", text)
+            text
+            for text in _strings(self.source, *self.helpers.values())
+            if re.fullmatch(r"[^\n\\/].{0,200}\.\w{1,5}", text)
         ):
             if text[-4:].lower() not in (".png", ".jpg", ".svg", ".pdf", ".log"):  # those it writes
                 with suppress(OSError, ValueError):
@@ -99,6 +101,19 @@ def _parsed(source: str) -> ast.Module:
     return ast.Module([], [])
 
 
+def _strings(*sources: str) -> set[str]:
+    nodes = (node for source in sources for node in ast.walk(_parsed(source)))
+    return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+
+
+def _statements(code: str) -> Iterator[tuple[ast.stmt, str]]:
+    lines = code.split("\n")
+    for node in _parsed(code).body:
+        top = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
+        one_line = top == node.end_lineno and ast.get_source_segment(code, node)
+        yield node, one_line or "\n".join(lines[top - 1 : node.end_lineno])
+
+
 def _imported(folder: Path, home: Path, source: str) -> Iterator[Path]:
     for node in ast.walk(_parsed(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -129,11 +144,7 @@ def _of_notebook(path: Path, name: str) -> str:
             raise InputError(
                 f"{path}: code cell {number}, which defines {name}, has a syntax error. Correct it."
             )
-        lines = code.split("\n")
-        for node in _parsed(code).body:
-            top = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
-            one_line = top == node.end_lineno and ast.get_source_segment(code, node)
-            statements.append((node, one_line or "\n".join(lines[top - 1 : node.end_lineno])))
+        statements += _statements(code)
     if name:
         if not any(name in _bound(node) for node, _ in statements):
             defined = (

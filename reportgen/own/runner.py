@@ -50,7 +50,8 @@ class Runner:
             if spent >= limit:
                 raise InputError(
                     f"{activity} did not finish in {limit:g} s. If it only needs longer, raise --time-limit, "
-                    f"which is {self.limit:g}. If not, look for a loop that never ends.{_last(_taken(prints))}"
+                    f"which is {self.limit:g}. If not, look for a loop that never "
+                    f"ends.{_last(_taken(prints))}"
                 )
             if spent - told >= NOTICE_EVERY:
                 log.info("%s has run for %d s of the %g s allowed.", activity, told := spent, limit)

@@ -105,7 +105,8 @@ def describe(program: Program, options: Mapping[str, Any]) -> Form:
         raise InputError(
             f"{program.path}: {program.name} needs {', '.join(strange)}, which reportgen does not know. Give "
             f"values in report.toml:\n    [solver_options]{lines}\n"
-            f"Or, if it stands for the data or a setting: {adapter_lines(program.name, (one.name for one in required))}"
+            "Or, if it stands for the data or a setting: "
+            f"{adapter_lines(program.name, (one.name for one in required))}"
         )
     listed = getattr(_target(program), "kernels", None)
     return Form(
@@ -264,7 +265,8 @@ def decide(program: Program, request: Request, X: Floats) -> Floats:
             values = _for_rows(decider, X)
         if len(values) != len(X) or not np.isfinite(values).all():
             raise InputError(
-                f"{program.path}: {decider.__name__} must return a finite number for each of {len(X)} rows, but "
+                f"{program.path}: {decider.__name__} must return a finite number for each of {len(X)} "
+                "rows, but "
                 f"{np.isfinite(values).sum()} of the {len(values)} values it returned are finite."
             )
         columns.append(2 * values - 1 if np.isin(values, (0, 1)).all() else values)

@@ -51,7 +51,7 @@ class Workbench:
         style: Style = nullcontext,
         context: str = "",
     ) -> None:
-        """`context` tells studies apart in the cache. `style` must pickle, and is what figures are drawn under."""
+        """`context` tells studies apart in the cache. Figures are drawn under `style`, which must pickle."""
         self.code, self.options, self.style = code, options or {}, style
         self.solvers = [Memo(one, limit, cache, repr((context, self.options))) for one in code.solvers]
         self.experiments = [Memo(one, limit, cache, context) for one in code.experiments]

@@ -46,9 +46,7 @@ class Contests:
         if self.against_rest:
             return np.asarray(np.diff(np.sort(decisions, axis=1)[:, -2:], axis=1)[:, 0])
         winner, (positive, negative) = self.elect(decisions)[:, None], np.array(self.sides).T
-        leads = np.where(
-            winner == positive, decisions, np.where(winner == negative, -decisions, np.inf)
-        )
+        leads = np.where(winner == positive, decisions, np.where(winner == negative, -decisions, np.inf))
         return np.asarray(leads.min(axis=1))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from reportgen.errors import InputError, unknown
 from reportgen.own import solving
-from reportgen.own.arguments import SPELLINGS, adapter_lines, spelling
+from reportgen.own.arguments import SPELLINGS, adapter_lines, spellings
 from reportgen.own.loading import CodeError
 from reportgen.own.solving import Form, Request, Solution
 from reportgen.own.workbench import Memo
@@ -167,61 +167,63 @@ class OwnSolver:
         if errors:
             raise errors[0]
         raise InputError(
-            f"{program.title} offers none of the kernels studied: {', '.join(problem.settings.kernel)}. Choose "
+            f"{program.title} offers none of the kernels studied: "
+            f"{', '.join(problem.settings.kernel)}. Choose "
             f"another --kernel. If it does offer them: {adapter_lines(program.name)}"
         )
 
-    def _offers(self, problem: Problem) -> Iterator[tuple[Setting, str, bool]]:
-        """Each kernel to try, the name to pass, and whether the solver plainly means to offer it."""
+    def _offers(self, problem: Problem) -> Iterator[tuple[Setting, list[str], bool]]:
+        """Each kernel to try, the names to pass, and whether the solver plainly means to offer it."""
         names = {
-            kernel: spelling(kernel, self.form.kernels or self.memo.program.literals) for kernel in SPELLINGS
+            kernel: spellings(kernel, self.form.kernels or self.memo.program.literals) for kernel in SPELLINGS
         }
         only = "rbf" if self._takes("gamma", "sigma") else "linear"
         for setting in problem.given:
             name = names[setting.kernel]
             if self.form.kernels is not None:
-                offered, certain = name is not None, True
+                offered, certain = bool(name), True
             elif self.chooses_kernel:
                 offered, certain = True, bool(name) or not any(names.values()) or not self.form.named_kernel
             else:
                 offered, certain = setting.kernel == only, True
             if offered:
-                yield setting, name or setting.kernel, certain
+                yield setting, name or [setting.kernel], certain
 
-    def _calibrate(self, setting: Setting, spelled: str, trial: Trial, *, certain: bool) -> None:
+    def _calibrate(self, setting: Setting, names: list[str], trial: Trial, *, certain: bool) -> None:
         """A kernel that its code never names counts only if the answers show that it is that kernel."""
-        manner = _Manner(spelled)
-        try:
-            self._solve(self._request(setting, replace(manner, iterations=FEW_STEPS), trial), trial)
-        except CodeError as error:
-            try:
-                self._solve(
-                    self._request(
-                        setting, replace(manner := replace(manner, column=True), iterations=FEW_STEPS), trial
-                    ),
-                    trial,
-                )
-            except CodeError:
-                raise error from None
-        if any(self.form.roles[name] == "iterations" for name in self.form.unset):
-            # Such a limit counts sweeps in some solvers, and single updates in others.
-            alpha = self._solve(self._request(setting, replace(manner, iterations=FEW_STEPS), trial), trial)[
-                0
-            ].alpha
-            single = alpha is not None and np.count_nonzero(alpha) <= 2 * FEW_STEPS < len(alpha) // 2
-            manner = replace(manner, iterations=EPOCHS if alpha is None else UPDATES if single else PASSES)
-        wanted = trial.run(ours(setting))[1].decide(trial.X_test)
+        wanted, tried, errors = trial.run(ours(setting))[1].decide(trial.X_test), [], []
         widths = (
             (False, True) if setting.kernel == "rbf" and self._takes("sigma", "kernel_pair") else (False,)
         )
-        tried = [self._reading(setting, replace(manner, plain_sigma=plain), trial) for plain in widths]
-        errors = [_distance(values, wanted, one.graded) for one, values in tried]
-        agrees = min(errors) <= SAME
+        for name in names:
+            for column in (False, True):
+                try:
+                    manner = self._paced(setting, _Manner(name, column=column), trial)
+                    tried += [
+                        self._reading(setting, replace(manner, plain_sigma=one), trial) for one in widths
+                    ]
+                    break
+                except CodeError as error:
+                    errors.append(error)
+        if not tried:
+            raise errors[0]
+        distances = [_distance(values, wanted, manner.graded) for manner, values in tried]
+        agrees = min(distances) <= SAME
         if certain or (agrees and tried[0][0].graded):
-            self.manners[setting.kernel] = tried[int(np.argmin(errors)) if agrees else 0][0]
+            self.manners[setting.kernel] = tried[int(np.argmin(distances)) if agrees else 0][0]
+
+    def _paced(self, setting: Setting, manner: _Manner, trial: Trial) -> _Manner:
+        """An iteration limit counts sweeps in some solvers, and single updates in others."""
+        if all(self.form.roles[name] != "iterations" for name in self.form.unset):
+            return manner
+        alpha = self._solve(self._request(setting, replace(manner, iterations=FEW_STEPS), trial), trial)[
+            0
+        ].alpha
+        single = alpha is not None and np.count_nonzero(alpha) <= 2 * FEW_STEPS < len(alpha) // 2
+        return replace(manner, iterations=EPOCHS if alpha is None else UPDATES if single else PASSES)
 
     def _reading(self, setting: Setting, manner: _Manner, trial: Trial) -> tuple[_Manner, Table]:
-        """Where decision values come from: the solver, or else what it keeps, if that gives its predictions."""
+        """Decision values are the solver's; or come from what it keeps, if that gives its predictions."""
         solution = self._solve(self._request(setting, manner, trial), trial)[0]
 
         def values_of(way: _Manner) -> Table:

@@ -134,7 +134,8 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
     folds = once.folds if scored_on == "split" or (len(y) >= MIN_ROWS and _testable(once)) else 0
     if 1 < folds < (settings.folds or 0):
         raise InputError(
-            f"{data.origin.source}: --folds {settings.folds} needs a class with that many rows or groups, and the "
+            f"{data.origin.source}: --folds {settings.folds} needs a class with that many rows or "
+            "groups, and the "
             f"largest has {folds}. Give {folds} or fewer."
         )
     plan = make_plan(

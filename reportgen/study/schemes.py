@@ -52,13 +52,23 @@ class RepeatedFolds:
 
     def divided(self, rows: Rows, count: int, stratify: bool) -> Split:
         """Sets about `count` of these rows aside."""
-        _, first, group = np.unique(self.groups[rows], return_index=True, return_inverse=True)
         share = (count - 0.5) / len(rows)
-        part = splits.holdout(self.y[rows], self.strata[rows], first[group], share, stratify, self.seed)
+        part = splits.holdout(self.y[rows], self.strata[rows], self._places(rows), share, stratify, self.seed)
         return Split(0, rows[part.train], rows[part.test])
 
-    def inner(self, outer: Split, folds: int = FOLDS, repeats: int = 1) -> list[Split]:
+    def inner(self, outer: Split) -> list[Split]:
         """Folds of a split's training rows, for choosing settings."""
-        rows = outer.train
-        inner = splits.cross_validation(self.strata[rows], self.groups[rows], folds, repeats, self.seed)
+        return self._folds_of(outer.train, self.groups[outer.train], FOLDS, 1)
+
+    def in_order(self, rows: Rows, folds: int, repeats: int) -> list[Split]:
+        """Folds of shuffled rows, as scikit-learn gives them to someone who has only those rows."""
+        return self._folds_of(rows, self._places(rows), folds, repeats)
+
+    def _places(self, rows: Rows) -> Rows:
+        """For each row, the place among these of the first of its group."""
+        _, first, group = np.unique(self.groups[rows], return_index=True, return_inverse=True)
+        return first[group]
+
+    def _folds_of(self, rows: Rows, groups: Rows, folds: int, repeats: int) -> list[Split]:
+        inner = splits.cross_validation(self.strata[rows], groups, folds, repeats, self.seed)
         return [Split(s.number, rows[s.train], rows[s.test]) for s in inner if np.ptp(self.y[rows[s.train]])]

@@ -132,7 +132,8 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if machine.inseparable:
             first, second = list(combinations(classes.tolist(), 2))[machine.inseparable[0]]
             raise ValueError(
-                f"The classes {first!r} and {second!r} are not separable with the {self.kernel} kernel, or only "
+                f"The classes {first!r} and {second!r} are not separable with the {self.kernel} "
+                "kernel, or only "
                 "by a margin too thin to compute, so there is no hard margin. Use a finite C."
             )
         if not machine.converged:

@@ -175,7 +175,7 @@ def test_a_mistyped_first_row_is_neither_header_nor_title(header, row, frame, re
         (b"a,b,c\n" + b"1,5,2,5,x\n1,6,2,7,y\n" * 9, "row 1 has 3 cells"),
         (b'{"a": 1, "b": 2}\n' * 20, "JSON"),
         (b"<!DOCTYPE html>\n<p>a, b</p>", "HTML"),
-        (gzip.compress(b"a,b\n" * 99)[:-9], "gzip file cannot be read"),
+        (gzip.compress(b"a,b\n" * 99, mtime=0)[:-9], "gzip file cannot be read"),
     ],
 )
 def test_what_is_no_table(content, message, read):

@@ -95,9 +95,9 @@ def test_an_unpacked_zip_verifies_and_rebuilds_without_running_its_code(
     monkeypatch.chdir(teacher)
 
     result = cli("verify", ".")
-    assert (result.status, "was not run" in result.out, Path("ran").exists()) == (0, True, False)
+    assert (result.status, "was not run" in result.out, Path("solver/ran").exists()) == (0, True, False)
     assert cli("verify", ".", "--solver", "solver/my_smo.py:MySMO").status == 0
-    assert Path("ran").exists()
+    assert Path("solver/ran").exists()
     assert cli("build", "--jobs", "1").status == 0
     assert Path("output/mine-mine-2/results.json").read_bytes() == original
     assert "My aim." in words(Path("output/mine-mine-2"))

@@ -143,7 +143,7 @@ CASES = [
     ),
     ("underfitting in the sigmoid kernel", training(0.9, 0.9, 0.81), training(0.9, 0.9, 0.88)),
     (
-        "Standardising the features significantly helped the RBF",
+        "Scaling the features significantly helped the RBF",
         gain("scaling", 0.2, True),
         gain("scaling", 0.2, False),
     ),

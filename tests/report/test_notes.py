@@ -225,8 +225,9 @@ def test_a_fault_names_its_line_before_the_study(here, draft, monkeypatch, writt
 
 def test_every_value_is_foreseen(sonar_results):
     values = quotable(sonar_results, Language("en"), sonar_results.datasets[0])
-    of_polynomials = {f"{prefix}best_{name}" for prefix in ("", "sonar.") for name in ("degree", "coef0")}
-    assert set(values) | of_polynomials == set(foreseen(sonar_results.settings, ["sonar"]))
+    others = ("best_degree", "best_coef0", "best_sigma", "test_score")
+    of_other_studies = {"sigma", *(prefix + name for prefix in ("", "sonar.") for name in others)}
+    assert set(values) | of_other_studies == set(foreseen(sonar_results.settings, ["sonar"]))
 
 
 def test_a_note_cites_the_reports_figures_and_its_own(noted, tmp_path):

@@ -45,7 +45,7 @@ def test_subsets_are_nested_and_stratified():
 def test_test_rows_do_not_change_the_training_rows():
     features = [Feature(name="a", position=1)]
     train = np.array([[1.0], [np.nan], [3.0]])
-    calm, wild = (prepare(features, train, np.array([[value], [np.nan]])) for value in (2.0, 1e9))
+    calm, wild = (prepare(features, train, np.array([[value], [np.nan]]), "standard") for value in (2.0, 1e9))
     np.testing.assert_array_equal(calm[0], wild[0])
     assert wild[1][1, 0] == 0  # the training median, which is also the training mean
 

@@ -75,7 +75,7 @@ class Composer:
 
     @property
     def ours(self) -> DatasetResults:
-        """The current dataset or the first, with our solver's results even where the user's stand in for them."""
+        """The current dataset or the first, without the user's solver standing in for ours."""
         return self._saved.datasets[self.results.datasets.index(self.dataset) if self.dataset else 0]
 
     def findings(self, kind: str, part: Any = None) -> list[Finding]:

@@ -41,7 +41,7 @@ def at_most(value: float) -> str:
     if value <= 0:
         return "0%"
     decimals = min(3, max(0, 1 - floor(log10(100 * value))))
-    return f"{-floor(-100 * value * 10**decimals + 1e-9) / 10**decimals:.{decimals}f}%"
+    return f"{max(1, -floor(-100 * value * 10**decimals + 1e-9)) / 10**decimals:.{decimals}f}%"
 
 
 def setting(value: float | str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from reportgen.report.content.spreadsheet import Cell
@@ -38,6 +38,11 @@ class Table:
         """The upper header row: titles and their widths."""
         runs = [(title, len(list(run))) for title, run in groupby(column.group for column in self.columns)]
         return runs if any(title for title, _ in runs) else []
+
+    def without_empty_columns(self) -> "Table":
+        kept = [at for at in range(len(self.columns)) if any(row[at] not in (None, "") for row in self.rows)]
+        rows, footer = ([[row[at] for at in kept] for row in some] for some in (self.rows, self.footer))
+        return replace(self, columns=[self.columns[at] for at in kept], rows=rows, footer=footer)
 
     def printed(self) -> list[tuple[str, list[tuple[str, str]]]]:
         """For each row its CSS class, and the text and class of each cell."""

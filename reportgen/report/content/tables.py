@@ -172,7 +172,9 @@ class DatasetTables:
             [Column(_("Feature"), named=True), *(Column(title, four, named=True) for title in titles)],
             [[self._name(part.columns[at]), *(plane.w[at] for plane in planes)] for at in order],
             [[_("Offset b"), *(plane.b for plane in planes)]],
-            shown=DETAILED_WEIGHT_ROWS if self._results.samples else WEIGHT_ROWS,
+            shown=DETAILED_WEIGHT_ROWS
+            if self._results.samples and not self._results.samples.shape
+            else WEIGHT_ROWS,
         )
 
     def solvers(self) -> Table:
@@ -306,7 +308,9 @@ class DatasetTables:
             ]
             rows[-1].append(one.n_support)
         baseline: list[Cell] = [_("Baseline"), *[""] * 4, 100 * part.baseline, *[""] * 4]
-        return Table([*columns, Column(_("Support vectors"), count)], rows, [baseline])
+        return Table(
+            [*columns, Column(_("Support vectors"), count)], rows, [baseline]
+        ).without_empty_columns()
 
     def weighting(self) -> Table:
         _, part = self._language.gettext, self._results.weighting

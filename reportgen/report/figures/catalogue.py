@@ -83,9 +83,9 @@ def content_of(name: str, part: Record, words: Words) -> str:
 
 def own_style(font: Path | None) -> AbstractContextManager[None]:
     """For the user's own figures: Matplotlib's look, in our fonts, with the letters as outlines."""
-    from reportgen.report.figures.style import styled
+    from reportgen.report.figures.style import styled_for_user
 
-    return styled(font, {"svg.hashsalt": "reportgen", "font.size": 9, "figure.figsize": (4.6, 3.0)})
+    return styled_for_user(font)
 
 
 def draw(name: str, part: Record, words: Words) -> Drawing | None:

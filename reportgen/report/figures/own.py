@@ -50,6 +50,7 @@ def sizes(part: Own, words: Words) -> Plot | None:
     if not part.sizes or not part.kernels:
         return None
     names = list(dict.fromkeys(curve.kernel for curve in part.sizes.curves))
+    drawn = {curve.solver for curve in part.sizes.curves}
     figure, axes = panels(len(names), 130, sharex=True, sharey=True)
     for curve in part.sizes.curves:
         panel = axes[names.index(curve.kernel)]
@@ -59,7 +60,7 @@ def sizes(part: Own, words: Words) -> Plot | None:
         plain_ticks(panel.xaxis, 4)
         plain_ticks(panel.yaxis)
     label_edges(axes, _("Training samples"), words.score(part.kernels.metric))
-    legend(figure, [(look, words.language.solver(name)) for name, look in looks.items()])
+    legend(figure, [(look, words.language.solver(name)) for name, look in looks.items() if name in drawn])
     rows: Numbers = [
         (curve.kernel, curve.solver, size, at.mean, at.sd)
         for curve in part.sizes.curves

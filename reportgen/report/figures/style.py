@@ -89,7 +89,7 @@ def kernel_look(kernel: str) -> Look:
 
 
 @contextmanager
-def styled(own_font: Path | None, look: dict[str, Any] = STYLE) -> Iterator[None]:
+def styled(own_font: Path | None) -> Iterator[None]:
     """Our style over Matplotlib's defaults, whatever the user's matplotlibrc says."""
     regular = fonts.regular_fonts(own_font)
     for path in (*regular, fonts.ITALIC):
@@ -97,9 +97,19 @@ def styled(own_font: Path | None, look: dict[str, Any] = STYLE) -> Iterator[None
         entry = FontEntry(fname=str(path), name=fonts.family(path), style=slant, size="scalable")
         if entry not in fontManager.ttflist:
             fontManager.ttflist.append(entry)
-    style = look | {"font.family": list(map(fonts.family, regular))}
+    style = STYLE | {"font.family": list(map(fonts.family, regular))}
     with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the build names it, from `Drawing.text`
+        yield
+
+
+@contextmanager
+def styled_for_user(own_font: Path | None) -> Iterator[None]:
+    # A label that holds a formula is set in the first font alone, so that must have Chinese.
+    families = [*map(fonts.family, (fonts.SONG, *fonts.regular_fonts(own_font))), "DejaVu Sans"]
+    look = {"font.family": families, "font.size": 9, "figure.figsize": (4.6, 3), "svg.hashsalt": "reportgen"}
+    with styled(own_font), matplotlib.style.context(look, after_reset=True):
+        warnings.filterwarnings("error", "Glyph .* missing")
         yield
 
 

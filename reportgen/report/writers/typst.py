@@ -33,7 +33,7 @@ WRAPPED = {
     "p.continued": "continued",
     ", ".join(f"{heading} + p:not([class])" for heading in paper.HEADINGS.split(", ")): "opening",
     "th.group": "column-group",
-    "section.statement, div.script": "together",
+    "section.statement": "together",
 }
 # Pandoc leaves some text unescaped, such as "- 1" in a cell. So it sees no punctuation, and no code of ours:
 # both pass through it as noncharacters, which the page cannot hold.

@@ -35,7 +35,7 @@ def grid_splits(problem: Problem) -> list[Split | None]:
     if problem.validation is not None:
         return [None, Split(0, problem.holdout.train, problem.validation.copy())]
     folds, repeats = problem.plan.folds, problem.settings.repeats or 1
-    return [None, *(problem.scheme.inner(problem.holdout, folds, repeats) if folds else [])]
+    return [None, *(problem.scheme.in_order(problem.holdout.train, folds, repeats) if folds else [])]
 
 
 def try_settings(

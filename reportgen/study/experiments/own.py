@@ -25,7 +25,8 @@ from reportgen.study.trial import Trial
 
 SIZE_STEPS, SIZE_SPLITS, LARGE_SPLITS = 4, 3, 2
 HISTORY_POINTS = 200
-PRECOMPUTED_ROWS = 5_000  # SVC needs the Laplacian kernel's whole matrix
+# SVC can take minutes past the first; past the second, in many fits or with the Laplacian's whole matrix.
+SVC_ROWS, MATRIX_ROWS = 12_000, 4_000
 
 
 def run(progress: Progress) -> tuple[Own | None, list[Outcome]]:
@@ -79,18 +80,21 @@ def _trial(problem: Problem, split: Split, experiment: str) -> Trial:
     return replace(Trial.of(problem, split, experiment), weighted=False)
 
 
-def _entries(progress: Progress, settings: Sequence[Setting]) -> list[tuple[str, Solver, list[Setting]]]:
+def _entries(
+    progress: Progress, settings: Sequence[Setting], svc_rows: int = SVC_ROWS
+) -> list[tuple[str, Solver, list[Setting]]]:
     """Each solver, with those of the settings that it can take."""
-    small = len(progress.problem.y) <= PRECOMPUTED_ROWS
+    rows = len(progress.problem.holdout.train)
+    affordable = [one for one in settings if rows <= (MATRIX_ROWS if one.kernel == "laplacian" else svc_rows)]
     return [
         *((own.name, own, [one for one in settings if one.kernel in own.manners]) for own in progress.own),
         (OURS, ours, list(settings)),
-        (REFERENCE, svc, [one for one in settings if small or one.kernel != "laplacian"]),
+        (REFERENCE, svc, affordable),
     ]
 
 
 def _grid(progress: Progress, lead: OwnSolver) -> tuple[Grid | None, list[Outcome]]:
-    """For the kernels whose listed settings it has arguments for. It is not sent after a margin that is not there."""
+    """Of the listed settings, those that have a solution and that it has arguments for."""
     problem, ours_grid = progress.problem, progress.parts["grid"]
     varied = {"gamma" if key == "sigma" else key for key, values in problem.settings.lists if values}
     settings = [
@@ -105,7 +109,7 @@ def _grid(progress: Progress, lead: OwnSolver) -> tuple[Grid | None, list[Outcom
     tried = [try_settings(problem, split, lead, settings, False) for split in grid_splits(problem)]
     grid, outcomes = tabulated(problem, lead, settings, tried, weighted=False)
     references: dict[Setting, dict[str, int]] = {setting: {} for setting in settings}
-    for name, solver, some in _entries(progress, settings)[1:]:
+    for name, solver, some in _entries(progress, settings, MATRIX_ROWS)[1:]:
         for setting, (outcome, _) in zip(some, try_settings(problem, None, solver, some, False), strict=True):
             references[setting][name] = outcome.right
             outcomes.append(outcome)
@@ -154,7 +158,7 @@ def _histories(name: str, trained: dict[str, Trained], best: str) -> list[Histor
 
 def _resampled(progress: Progress, settings: list[Setting]) -> tuple[Contrast, OwnSizes, list[Outcome]]:
     """The kernel and size experiments on a few of the splits, since course code is slow."""
-    problem, entries = progress.problem, _entries(progress, settings)
+    problem, entries = progress.problem, _entries(progress, settings, MATRIX_ROWS)
     splits = problem.splits[: min(problem.plan.folds, 10) if len(problem.y) <= 1_000 else LARGE_SPLITS]
 
     def fits(some: Sequence[Split], experiment: str) -> list[Outcome]:

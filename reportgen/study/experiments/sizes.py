@@ -70,7 +70,8 @@ def subsets(problem: Problem, splits: Sequence[Split], steps: int) -> dict[int, 
     most, by_size = min(len(split.train) for split in splits), {}
     if max(problem.settings.sizes, default=0) > most:
         raise InputError(
-            f"{problem.data.name}: --sizes asks for {max(problem.settings.sizes):.0f} rows, and a split of the "
+            f"{problem.data.name}: --sizes asks for {max(problem.settings.sizes):.0f} rows, "
+            "and a split of the "
             f"cross-validation trains on {most}. Give at most that, or 1 for all of them."
         )
     asked = [(size, 1) if size <= 1 else (size, None) for size in problem.settings.sizes]
