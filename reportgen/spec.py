@@ -245,7 +245,9 @@ class Study(Reading):
         ]
         split = {key: _split(given[key]) for key in named if key in FIXABLE}
         lists = {key: values for key, values in split.items() if values and values != [given[key]]}
-        middles = {key: values[len(values) // 2] for key, values in lists.items()}
+        # Not every kernel has a hard margin, so that is never what the other experiments use.
+        soft = {key: [x for x in values if "inf" not in str(x).lower()] or values for key, values in lists.items()}
+        middles = {key: values[len(values) // 2] for key, values in soft.items()}
         return {**given, **middles, "fixed": tuple(named), "lists": lists}
 
     @model_validator(mode="after")

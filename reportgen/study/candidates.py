@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 
 from sklearn.svm import SVC
 
@@ -47,6 +48,7 @@ def _fit_ours(setting: Setting, max_iter: int, trial: Trial) -> Fitted[Svm]:
     machine = train(
         trial.X_train, trial.codes, kernel, setting.C, tol=tol, weights=trial.weights, max_iter=max_iter
     )
+    inseparable = machine.inseparable or (0,) * (setting.C == inf and not kernel.positive_semidefinite)
     model = Svm(
         trial.contests,
         machine.decide,
@@ -55,7 +57,7 @@ def _fit_ours(setting: Setting, max_iter: int, trial: Trial) -> Fitted[Svm]:
         converged=machine.converged,
         iterations=int(machine.n_iter.sum()),
         objectives=machine.dual_objective,
-        inseparable=trial.contests.sides[machine.inseparable[0]] if machine.inseparable else None,
+        inseparable=trial.contests.sides[inseparable[0]] if inseparable else None,
     )
     return fitted(model)._replace(predict=machine.predict)
 
