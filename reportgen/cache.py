@@ -29,7 +29,7 @@ class Makers(NamedTuple):
 _SHARED = ("numpy", "pandas", "scipy", "pydantic")
 STUDY = Makers(
     tuple(CODE / name for name in ("__init__.py", "spec.py", "data", "svm", "study", "results", "own")),
-    (*_SHARED, "numba", "scikit-learn", "python-calamine", "charset-normalizer", "liac-arff"),
+    (*_SHARED, "numba", "scikit-learn", "python-calamine", "chardet"),
 )
 FIGURES = Makers(
     (CODE / "spec.py", CODE / "results", CODE / "report", TEMPLATES / "locale", TEMPLATES / "fonts"),

@@ -5,6 +5,7 @@ Values are passed on as typed, and `config` validates them. Imports wait until a
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -66,6 +67,8 @@ Classes = Annotated[Texts, _option("NAME", "Study these classes only. Repeats.",
 TestSize = Annotated[Text, _option("F", "The worked example's share of test rows, or 0. Default: 0.2.")]
 Test = Annotated[Text, _option("FILE", "Given test rows. Without labels, they are predicted.")]
 Validation = Annotated[Text, _option("FILE", "Given rows on which settings are chosen.")]
+Zip = Annotated[Switch, _flag("--zip", "Also write a submission archive.")]
+Include = Annotated[Texts, _option("PATH", "A file or folder to add to the zip. Repeats.")]
 NoTimings = Annotated[Switch, _flag("--no-timings", "Leave clock times out, so that a rebuild is identical.")]
 Jobs = Annotated[Text, _option("N", "Cores to use. Default: all.")]
 NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cache.")]
@@ -188,7 +191,8 @@ def build(
     solver: Solver = None,
     experiment: Experiment = None,
     time_limit: Annotated[Text, _option("SECONDS", "For each call of your own code. Default: 300.")] = None,
-    zip: Annotated[Switch, _flag("--zip", "Also write a submission archive.")] = None,
+    zip: Zip = None,
+    include: Include = None,
     no_timings: NoTimings = None,
     jobs: Jobs = None,
     scheduler: Annotated[Text, _option("ADDRESS", "Run the fits on this Dask scheduler.")] = None,
@@ -222,6 +226,8 @@ def render(
     notes: Notes = None,
     templates: Templates = None,
     font: Font = None,
+    zip: Zip = None,
+    include: Include = None,
     no_timings: NoTimings = None,
     jobs: Jobs = None,
     no_cache: NoCache = None,
@@ -321,6 +327,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    os.environ.pop("NUMBA_DISABLE_JIT", None)  # meant for other programs: the solver has no uncompiled form
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a GBK or ASCII console cannot show every name
             stream.reconfigure(errors="surrogateescape" if stream.encoding == "utf-8" else "backslashreplace")

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from reportgen.data.prose import read_prose
-from reportgen.data.sources import is_builtin
+from reportgen.data.sources import as_source, as_sources, is_builtin
 from reportgen.errors import InputError, unknown
 from reportgen.spec import (
     COVER_FIELDS,
@@ -33,13 +33,15 @@ PLURALS = {f"{key}s": key for key in ("dataset", "kernel", "format", "plot_featu
 PLURALS["class"] = "classes"  # the option's own name is a keyword in Python
 SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache", "group")}
 PATHS = ("out", "test", "validation", *(key for key in Files.model_fields if key != "solver_options"))
-TRAINING = ("dataset", "test", "validation", "solver", "solver_options", "experiment", "scheduler", "zip")
+TRAINING = ("dataset", "test", "validation", "solver", "solver_options", "experiment", "scheduler")
 
 
 def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presentation | None = None) -> Spec:
     """`saved` gives the presentation settings that neither the options nor the file name."""
     stated = _read(Path(config)) if config else {}
     given = _by_key({key: value for key, value in options.items() if value is not None}, "")
+    given |= {key: as_source(given[key]) for key in ("test", "validation") if key in given}
+    given |= {"dataset": as_sources(given["dataset"])} if "dataset" in given else {}
     places = dict.fromkeys(stated.keys() - given.keys(), f"{config}: ")
     values = (saved.model_dump() if saved else {}) | stated | given
     # A field in the file's [cover] is newer than the same field saved with the results.
@@ -59,7 +61,7 @@ def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presen
 def require_presentation_only(options: Mapping[str, Any]) -> None:
     for key in _by_key(options, ""):
         if key in Study.model_fields or key in TRAINING:
-            raise InputError(f"render trains nothing and packs nothing, so it cannot take {key}. Use build.")
+            raise InputError(f"render trains nothing, so it cannot take {key}. Use build.")
 
 
 def _by_key(values: Mapping[str, Any], place: str) -> dict[str, Any]:
@@ -85,14 +87,23 @@ def _dates_as_text(value: Any) -> Any:
 
 def _read(config: Path) -> dict[str, Any]:
     try:
-        values = _by_key(tomllib.loads(read_prose(config)), f"{config}: ")
+        text = read_prose(config)
+        values = _by_key(tomllib.loads(text), f"{config}: ")
     except OSError as error:
         raise InputError(f"{config}: cannot read the settings: {error.strerror}.") from None
     except tomllib.TOMLDecodeError as error:
+        number = (
+            int(found[1])
+            if (found := re.search(r"line (\d+)", str(error)))
+            else text.rstrip().count("\n") + 1
+        )
         raise InputError(
-            f'{config}: {error}. Put text, student IDs and Chinese keys in straight quotes ("..."), '
-            "use ordinary spaces and =, and write paths with / in place of \\."
+            f"{config}, line {number}: {_advice(''.join(text.splitlines()[number - 1 : number]), error)}"
         ) from None
+    for key in {"dataset", "file_name", *PATHS} & values.keys():
+        paths = values[key] if isinstance(values[key], list) else [values[key]]
+        if re.search(r"[\b\t\n\f\r]", "".join(map(str, paths))):  # in "data\new.csv", \n ends the line
+            raise InputError(f"{config}: {key}: {_backslashes()}")
     cover = values.get("cover")
     for key in cover if isinstance(cover, dict) else ():
         _check_cover_key(key, config)
@@ -113,6 +124,26 @@ def _read(config: Path) -> dict[str, Any]:
             for source in listed
         ]
     return values
+
+
+def _backslashes() -> str:
+    return (
+        "in double quotes, a backslash starts an escape. Write paths with / in place of \\, "
+        "or in 'single quotes'."
+    )
+
+
+def _advice(line: str, error: Exception) -> str:
+    """For the slips that people make in TOML."""
+    if "\\" in line:
+        return _backslashes()
+    if word := re.search(r"(?i)=\s*(true|false|inf)\s*(#|$)", line):
+        return f"write {word[1].lower()} in small letters." if not word[1].islower() else f"{error}."
+    if re.search(r"=\s*None\b", line):
+        return "there is no None here. Remove the line, or start it with #."
+    if "overwrite" in str(error) or "twice" in str(error):
+        return "this is set twice. Keep one."
+    return f"{error}. Put text, student IDs and Chinese keys in straight quotes, and use plain spaces and =."
 
 
 def _check_cover_key(key: str, config: Path) -> None:

@@ -13,9 +13,9 @@ from reportgen.study.trial import Trial
 
 
 def read_table(source: Source, **options: Any) -> Dataset:
-    """A built-in dataset, a file or a DataFrame, read as `build` reads it with the same options."""
-    spec = resolve(options, None)
-    return load([source], spec.study, spec.run.given)[0]
+    """Any dataset that `build` takes, read as it would be with the same options."""
+    spec = resolve({"dataset": [source], **options}, None)
+    return load(spec.run.dataset, spec.study, spec.run.given)[0]
 
 
 def worked_example(source: Source, **options: Any) -> tuple[Table, Table, Rows, Rows]:

@@ -1,5 +1,6 @@
 """Build, render and verify: each a short function that shows its stages."""
 
+import functools
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +15,13 @@ from reportgen.cache import FIGURES, STUDY, Cache
 from reportgen.config import require_presentation_only, resolve
 from reportgen.data import sources
 from reportgen.data.dataset import Dataset
+from reportgen.data.packed import files_of, record_of
 from reportgen.data.sources import Source
 from reportgen.data.summary import notices
-from reportgen.errors import NoPangoError, ReportError
+from reportgen.errors import InputError, NoPangoError, ReportError
 from reportgen.output import alerts, archive
 from reportgen.output.publish import publish, require_ours
-from reportgen.output.verdict import Verdict, find_data, judge, named_as_saved
+from reportgen.output.verdict import Verdict, judge, named_as_saved, saved_options
 from reportgen.own.program import Code
 from reportgen.report.content.cover import cover_fields, file_stem, safe_name
 from reportgen.report.content.page import compose
@@ -52,9 +54,8 @@ def build(
     code, names = Code.of(spec.files), sources.names(spec.run.dataset)
     content = repr((_study_content(spec), _code_content(spec, code)))
     folder = spec.run.out or Path("output", safe_name("-".join(names)))
-    archive.require_packable(spec)
     document = _checked(gather(spec, names), spec, folder)
-    cache = Cache(STUDY, enabled=spec.run.cache)
+    cache, read = Cache(STUDY, enabled=spec.run.cache), functools.cache(partial(_read, spec))
     # With cached results their faults show at once anyway. The user's experiments can name anything.
     if document.notes and not code.experiments and not cache.has(content):
         from reportgen.report.notes.check import check_notes
@@ -62,11 +63,14 @@ def build(
         check_notes(document, spec, names)
     with _queue(spec) as queue:
         observer = _Observer(Gallery(queue, spec.presentation, spec.files.font))
-        stored = cache.get(content, lambda: storage.store(*_study(_read(spec), spec, code, observer, cache)))
+        stored = cache.get(
+            content, lambda: storage.store(*_study(_told(read()), spec, code, observer, cache))
+        )
         stored, results = _restored(stored, spec, folder)
         if not observer.used:
             _tell_reading(results.datasets)
-        written = _write(stored, results, document, spec, queue, folder)
+        packed = archive.data_entries(read(), results) if spec.run.zip and archive.needs_data(results) else {}
+        written = _write(stored, results, document, spec, queue, folder, packed)
     alerts.require_agreement(results, written)
     return written
 
@@ -78,16 +82,19 @@ def render(
     require_presentation_only(options)
     folder, target = Path(folder), Path(out or folder)
     stored, saved = storage.read_stored(folder), read_document(folder)
-    spec = resolve(options | {"zip": False}, config, saved.presentation if saved else None)
+    spec = resolve(options, config, saved.presentation if saved else None)
     stored, results = _restored(stored, spec, folder)
     document = _checked(gather(spec, [dataset.name for dataset in results.datasets], saved), spec, target)
+    packed = {}
+    if spec.run.zip and archive.needs_data(results):
+        packed = archive.earlier_data(folder, results, stored.results) or _packed_again(results, folder, spec)
     with _queue(spec) as queue:
-        return _write(stored, results, document, spec, queue, target)
+        return _write(stored, results, document, spec, queue, target, packed)
 
 
 def verify(
     folder: Location,
-    datasets: Sequence[Source] = (),
+    datasets: "Source | Sequence[Source]" = (),
     *,
     solver: str | Sequence[str] | None = None,
     experiment: Location | Sequence[Location] | None = None,
@@ -97,8 +104,13 @@ def verify(
     folder = Path(folder)
     stored = storage.read_stored(folder)
     saved = storage.restore(stored, folder)
-    options = find_data(saved, folder, datasets) | {"solver": solver, "experiment": experiment, "jobs": jobs}
-    spec = resolve(saved.settings.as_options() | options, None)
+    options = {
+        "solver": solver,
+        "solver_options": saved.solver_options,
+        "experiment": experiment,
+        "jobs": jobs,
+    }
+    spec = resolve(saved_options(saved, folder, datasets) | options, None)
     read, uncached = named_as_saved(_read(spec), saved), Cache(STUDY, enabled=False)
     fresh, _ = _study(read, spec, Code.of(spec.files), _Observer(None), uncached)
     return judge(storage.parse(stored.results, folder / RESULTS), fresh)
@@ -115,12 +127,19 @@ class _Observer:
 
     def finished(self, part: Record, builtin: str | None) -> None:
         if self.gallery:
+            self.gallery.require_names(part, builtin)
             self.gallery.start(part, builtin)
 
 
 def _study_content(spec: Spec) -> str:
     """Everything but code that decides the results."""
     tables = [*spec.run.dataset, *spec.run.given.values()]
+    tables += [
+        file
+        for source in spec.run.dataset
+        if (record := record_of(source))
+        for file in files_of(source, record)
+    ]
     prints = [
         source if source is None or source is False else sources.fingerprint(source) for source in tables
     ]
@@ -140,11 +159,6 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
     require_glyphs("".join([*fields, *fields.values()]), spec.files.font)
     require_known_templates(document, spec.files.templates)
     require_note_glyphs(document.shown_notes.values(), spec.files.font)
-    for key in document.notes.keys() - document.shown_notes.keys():
-        if document.presentation.sections.get(key.partition(".")[0], True):
-            log.warning(
-                "%s is not in the report, since the outline has no place for it.", document.notes[key].file
-            )
     if spec.files.word_template:
         from reportgen.report.writers.word.styles import open_template
 
@@ -156,6 +170,8 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
         log.info(
             "WeasyPrint prints the PDF, with your CSS." if reads else "Your CSS applies to the HTML alone."
         )
+    if archive.included(spec.files.include) and not spec.run.zip:
+        log.warning("--include has no use without --zip.")
     kinds = (*spec.presentation.format, *(["zip"] if spec.run.zip else []))
     require_ours(folder, [*(f"{file_stem(document)}.{kind}" for kind in kinds), RESULTS, TIMINGS, DOCUMENT])
     return document
@@ -173,9 +189,21 @@ def _read(spec: Spec) -> list[Dataset]:
     log.debug("reading the data")
     from reportgen.data.load import load
 
-    datasets = load(spec.run.dataset, spec.study, spec.run.given)
+    return load(spec.run.dataset, spec.study, spec.run.given)
+
+
+def _told(datasets: list[Dataset]) -> list[Dataset]:
     _tell_reading(datasets)
     return datasets
+
+
+def _packed_again(results: Results, folder: Path, spec: Spec) -> dict[str, bytes]:
+    named = [source for source in (*spec.run.dataset, *spec.run.given.values()) if source]
+    datasets = named_as_saved(_read(resolve(saved_options(results, folder, named), None)), results)
+    for data, saved in zip(datasets, results.datasets, strict=True):
+        if (data.origin.sha256, data.origin.given) != (saved.sha256, saved.origin.given):
+            raise InputError(f"{saved.origin.source} has changed since the study ran. Use `build --zip`.")
+    return archive.data_entries(datasets, results)
 
 
 def _study(
@@ -223,7 +251,13 @@ def _restored(stored: Stored, spec: Spec, folder: Path) -> tuple[Stored, Results
 
 
 def _write(
-    stored: Stored, results: Results, document: Document, spec: Spec, queue: JobQueue, folder: Path
+    stored: Stored,
+    results: Results,
+    document: Document,
+    spec: Spec,
+    queue: JobQueue,
+    folder: Path,
+    packed: dict[str, bytes],
 ) -> list[Path]:
     for line in alerts.warnings_of(results):
         log.warning(line)
@@ -242,7 +276,7 @@ def _write(
     files |= {RESULTS: stored.results, TIMINGS: stored.timings} | ({LOG: stored.log} if stored.log else {})
     files |= {DOCUMENT: document.model_dump_json(indent=1).encode() + b"\n", **page.files}
     if spec.run.zip:
-        files[f"{stem}.zip"] = archive.pack(spec, document, files)
+        files[f"{stem}.zip"] = archive.pack(spec, results, document, files, packed)
     publish(folder, files)
     written = [folder / name for name in dict.fromkeys(name.partition("/")[0] for name in files)]
     if no_pango:

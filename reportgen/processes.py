@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from threading import Thread
+from threading import enumerate as threads
 from typing import Any
 
 
@@ -13,6 +14,14 @@ def new_pool(workers: int, **environment: str) -> Any:
 
     environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=environment)
+
+
+def close_pool(pool: Any) -> None:
+    pool.shutdown(kill_workers=True)
+    # A thread frees its semaphores afterwards. If the exit cuts that short, loky warns of a leak.
+    for thread in threads():
+        if thread.name == "QueueFeederThread":
+            thread.join(0.1)  # another pool's would never end
 
 
 def _serve(parent: int) -> None:

@@ -141,6 +141,7 @@ Sigma = Annotated[float, Field(ge=1e-3, le=1e6)]
 Degree = Annotated[int, Field(ge=1, le=10)]
 Coef0 = Annotated[float, Field(ge=-100, le=100)]
 Scale = Annotated[str, _one_of("scale", ("standard", "minmax", "none"))]
+Label = Annotated[str, BeforeValidator(str)]  # True and NumPy's numbers too
 KernelName = Annotated[str, _one_of("kernel", KERNELS)]
 Format = Annotated[str, _one_of("format", FORMATS)]
 Section = Annotated[str, _one_of("section", SECTIONS)]
@@ -171,7 +172,7 @@ class Reading(Settings):
     group: Annotated[str | Literal[False] | None, BeforeValidator(_group)] = None  # inferred if None
     missing: Annotated[tuple[float, ...] | None, BeforeValidator(_codes)] = None  # likewise
     seed: int = Field(default=42, ge=0, lt=2**32)
-    classes: Annotated[tuple[str, ...], Several, Distinct] = ()  # all if empty
+    classes: Annotated[tuple[Label, ...], Several, Distinct] = ()  # all if empty
     image: Annotated[tuple[int, int] | None, BeforeValidator(_shape)] = None
     test_size: float = Field(default=TEST_SIZE, ge=0, lt=1)  # at 0, a table of any length will do
 
@@ -216,7 +217,7 @@ class Study(Reading):
     folds: int | None = Field(default=None, ge=2, le=1_000)
     repeats: int | None = Field(default=None, ge=1, le=100)
     sizes: Annotated[tuple[Annotated[float, AfterValidator(_size)], ...], Listed] = Field((), max_length=30)
-    positive: str | None = None
+    positive: Label | None = None
     multiclass: Annotated[
         tuple[Annotated[str, _one_of("multiclass scheme", ("ovo", "ovr"))], ...], Listed, Distinct
     ] = Field(default=("ovo",), min_length=1)
@@ -246,7 +247,9 @@ class Study(Reading):
         split = {key: _split(given[key]) for key in named if key in FIXABLE}
         lists = {key: values for key, values in split.items() if values and values != [given[key]]}
         # Not every kernel has a hard margin, so that is never what the other experiments use.
-        soft = {key: [x for x in values if "inf" not in str(x).lower()] or values for key, values in lists.items()}
+        soft = {
+            key: [x for x in values if "inf" not in str(x).lower()] or values for key, values in lists.items()
+        }
         middles = {key: values[len(values) // 2] for key, values in soft.items()}
         return {**given, **middles, "fixed": tuple(named), "lists": lists}
 
@@ -367,6 +370,7 @@ class Files(Settings):
     logo: Path | None = None
     font: Path | None = None
     solver: Annotated[tuple[str, ...], Several, Distinct] = ()  # FILE:NAME
+    include: Annotated[tuple[Path, ...], Several, Distinct] = ()  # in the zip
     solver_options: dict[str, Any] = {}
     experiment: Annotated[tuple[Path, ...], Several, Distinct] = ()
 

@@ -43,9 +43,9 @@ QUICK = ("--quick", "--kernel", "linear", "--format", "html", "--jobs", "1")
         (["--kernal", "rbf"], "--kernel"),
     ],
 )
-def test_a_wrong_option_gets_one_line(cli, here, arguments, advice):
+def test_a_wrong_option_gets_one_line(cli, here, complaints, arguments, advice):
     result = cli("build", *QUICK, *arguments)
-    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert (result.status, result.out, len(complaints(result.err))) == (2, "", 1)
     assert advice in result.err
     assert list(here.iterdir()) == []
 
@@ -110,6 +110,9 @@ def test_settings_as_notepad_saves_them(here, encoding):
         ('[cover]\nlang = "zh"', "Move it above"),
         ('[cover]\nauther = "x"', "Did you mean 'author'"),
         ("student_id = 0012", "line 1.*quotes"),
+        ('dataset = "data\\new.csv"', "dataset: in double quotes, a backslash"),
+        ('\ndataset = "data\\iris.csv"', "line 2: in double quotes, a backslash"),
+        ("quick = True", "write true in small letters"),
         ("seed = -1", "report.toml: seed cannot be -1"),
     ],
 )

@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import tomllib
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from reportgen.config import KEYS
 
@@ -44,3 +46,28 @@ def test_the_project_runs_the_workflow_that_init_writes():
     starter = (files("reportgen_templates") / "starter/report.yml").read_text(encoding="utf-8")
     assert (ROOT / ".github/workflows/report.yml").read_text(encoding="utf-8") == starter
     assert yaml.safe_load(starter)["permissions"] == {"contents": "read"}
+
+
+def test_the_workflow_uses_current_actions_and_saves_its_cache_again():
+    steps = yaml.safe_load((ROOT / ".github/workflows/report.yml").read_bytes())["jobs"]["report"]["steps"]
+    used = {step["uses"].partition("@v")[0]: step for step in steps if "uses" in step}
+    on_node_24 = {"actions/cache": 5, "actions/upload-artifact": 6}
+    assert [
+        name for name, first in on_node_24.items() if int(used[name]["uses"].partition("@v")[2]) < first
+    ] == []
+    assert "github.run_id" in used["actions/cache"]["with"]["key"]
+    assert not [step for step in steps if "pango" in step.get("run", "")]
+
+
+def test_an_intel_mac_gets_a_numba_with_wheels():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+    wanted = [
+        one
+        for one in map(Requirement, listed)
+        if one.name == "numba" and (not one.marker or one.marker.evaluate(mac))
+    ]
+    assert [all(version in one.specifier for one in wanted) for version in ("0.62.1", "0.63.0")] == [
+        True,
+        False,
+    ]

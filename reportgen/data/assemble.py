@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.data.codes import missing_codes
-from reportgen.data.columns import Column, interpret
+from reportgen.data.columns import Column, Levels, interpret
 from reportgen.data.copies import copies_of_label
 from reportgen.data.dataset import (
     Dataset,
@@ -16,6 +16,7 @@ from reportgen.data.dataset import (
     GroupedBy,
     MissingCode,
     Origin,
+    Respelled,
 )
 from reportgen.data.groups import given_groups, inferred_groups, may_identify
 from reportgen.data.label import choose_label, read_classes
@@ -54,7 +55,8 @@ def assemble(
     names = {column.raw.position: column.name for column in columns if column.raw.position != LABEL_APART}
     requested = {find_column(wanted, names) for wanted in reading.drop}
     label = choose_label(columns, requested, reading.target)
-    classes, y, kept, dropped_rows = _labelled_rows(label.column, table, reading, least)
+    levels = read_classes(label.column)
+    classes, y, kept, dropped_rows = _labelled_rows(label.column, levels, table, reading, least)
     check_study(len(kept), 1)
 
     insisted = {find_column(wanted, names) for wanted in reading.keep}
@@ -127,6 +129,11 @@ def assemble(
         infinite_cells=int(infinite.sum()),
         layout=table.layout.model_copy(update={"decimal_comma": comma}) if table.layout else None,
         missing_codes=tuple(code for column in used for code in read[column].codes),
+        respelled=tuple(
+            Respelled(column=column.reference or "y", written=written, read=usual, count=count)
+            for column, found in [(label.column, levels), *((c, c.categories) for c in used if not c.numeric)]
+            for written, usual, count in found.slips[:_ROWS_TO_NAME]
+        ),
         groups=groups
         and GroupedBy(
             column=groups.column.reference, count=groups.count, shortened=groups.shortened, given=bool(group)
@@ -136,10 +143,9 @@ def assemble(
 
 
 def _labelled_rows(
-    label: Column, table: Table, reading: Reading, least: int
+    label: Column, levels: Levels, table: Table, reading: Reading, least: int
 ) -> tuple[tuple[str, ...], NDArray[np.intp], NDArray[np.intp], tuple[DroppedRows, ...]]:
     """The classes, the class and the index of each row that is kept, and the rows that are not."""
-    levels = read_classes(label)
     chosen = chosen_classes(levels.names, reading)
     enough = chosen & ((levels.counts > 1) | (len(table.rows) < MIN_ROWS))
     classes = tuple(name for name, keep in zip(levels.names, enough, strict=True) if keep)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from reportgen.data.cells import MISSING, is_date
 from reportgen.data.limits import MIN_ROWS
-from reportgen.data.naming import clean, distinct, fold
+from reportgen.data.naming import clean, distinct
 from reportgen.data.numeric import decimal_marks, read_numbers
+from reportgen.data.spellings import usual_spellings
 from reportgen.data.table import LABEL_APART, RawColumn, Table
-from reportgen.data.vocabulary import hints_identifier, names_date, names_identifier
+from reportgen.data.vocabulary import hints_date, hints_identifier, names_amount, names_date, names_identifier
 
 Unusable = Literal["counter", "identifier", "free_text", "date", "empty"]
 
@@ -26,31 +27,30 @@ class Levels:
 
     names: list[str]
     codes: NDArray[np.intp]
+    slips: tuple[tuple[str, str, int], ...] = ()  # as written, as read, and in how many rows
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
 
 
-def find_levels(
-    texts: list[str], key: Callable[[str], Hashable], is_missing: Callable[[str], bool]
-) -> Levels:
-    """Texts with the same key are one level, under its most frequent spelling. Levels are sorted."""
+def find_levels(texts: list[str], is_missing: Callable[[str], bool], *, exact: bool = False) -> Levels:
+    """Unless `exact`, a slip is read as the spelling that is usual in the column. Levels are sorted."""
     counts = Counter(texts)
-    cleaned = {text: clean(text) for text, _ in counts.most_common()}
+    cleaned = {text: clean(text) for text in counts}
     # Among codes for regions or countries, NA is North America or Namibia.
     others = set(cleaned.values()) - MISSING
     coded = len(others) > 1 and all(re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM", text) for text in others)
-    spelling: dict[Hashable, str] = {}
-    level = {
-        text: spelling.setdefault(key(name), name)
-        for text, name in cleaned.items()
-        if not is_missing(name) or (coded and name == "NA")
-    }
-    names = sorted(spelling.values())
+    present: Counter[str] = Counter()
+    for text, name in cleaned.items():
+        if not is_missing(name) or (coded and name == "NA"):
+            present[name] += counts[text]
+    usual = dict(zip(present, present, strict=True)) if exact else usual_spellings(present)
+    names = sorted(set(usual.values()))
     index = {name: code for code, name in enumerate(names)}
-    codes = {text: index[name] for text, name in level.items()}
-    return Levels(names, np.array([codes.get(text, -1) for text in texts], dtype=np.intp))
+    codes = {text: index[usual[name]] for text, name in cleaned.items() if name in usual}
+    slips = tuple((name, read, present[name]) for name, read in usual.items() if name != read)
+    return Levels(names, np.array([codes.get(text, -1) for text in texts], dtype=np.intp), slips)
 
 
 class Column:
@@ -72,6 +72,8 @@ class Column:
             return not self.raw.nominal and len(good) > 0
         if bad < len(good) and bad <= max(2, len(good) / 100):
             return True
+        if self.numbers.mixed_units:
+            return True
         if len(np.unique(good)) <= 12 and _whole(good):
             return False
         words = {text for text, odd in zip(self.raw.texts(), unreadable, strict=True) if odd}
@@ -82,8 +84,8 @@ class Column:
     def categories(self) -> Levels:
         texts = self.raw.texts()
         # In short codes, such as the genotypes AA, Aa and aa, letter case carries meaning.
-        key = fold if any(len(text.strip()) > 2 for text in set(texts) - MISSING) else str
-        return find_levels(texts, key, MISSING.__contains__)
+        short = all(len(text.strip()) <= 2 for text in set(texts) - MISSING)
+        return find_levels(texts, MISSING.__contains__, exact=short)
 
     @cached_property
     def unusable(self) -> Unusable | None:
@@ -103,7 +105,7 @@ class Column:
 
     def _unusable_numbers(self, values: NDArray[np.float64]) -> Unusable | None:
         header, count = self.raw.header, len(values)
-        if header and names_date(header) and values.min() > 20_000:  # a spreadsheet's day numbers, or later
+        if header and _are_days(header, values):
             return "date"
         if (
             len(self.numbers.values) < MIN_ROWS
@@ -126,7 +128,9 @@ class Column:
         digits = {len(str(int(value))) for value in (values.min(), values.max())}
         width = digits.pop() if len(digits) == 1 else 0
         if header:
-            looks_it = width >= 9 or (hints_identifier(header) and (self._first or width >= 5))
+            looks_it = width >= 9 or (
+                hints_identifier(header) and (self._first or width >= 5 or different == count)
+            )
         else:
             looks_it = width >= 9 or (self._first and bool(np.all(steps > 0) or np.median(values) >= 1e5))
         return "identifier" if looks_it else None
@@ -157,6 +161,17 @@ def interpret(table: Table) -> list[Column]:
             zip(table.columns, names, decimal_marks(table), strict=True)
         )
     ]
+
+
+def _are_days(header: str, values: NDArray[np.float64]) -> bool:
+    """As a spreadsheet stores them, counted from 1900. The less the header says, the more the values must."""
+    low, high = values.min(), values.max()
+    if names_date(header):
+        return bool(low > 20_000 or (low > 3_000 and 20_000 < high < 60_000))
+    recent = bool(low > 32_874 and high < 49_310)  # 1990 to 2034
+    return recent and (
+        hints_date(header) or (_whole(values) and len(np.unique(values)) >= 10 and not names_amount(header))
+    )
 
 
 def _whole(values: NDArray[np.float64]) -> bool:

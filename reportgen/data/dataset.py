@@ -37,6 +37,15 @@ class MissingCode(Record):
     count: int
 
 
+class Respelled(Record):
+    """A slip that was read as another spelling in its column."""
+
+    column: str | int
+    written: str
+    read: str
+    count: int
+
+
 class GroupedBy(Record):
     column: str | int
     count: int
@@ -55,6 +64,7 @@ class Layout(Record):
     other_sheets: tuple[str, ...] = ()  # those that hold a table too
     header_row: int | None = None
     skipped_rows: tuple[int, ...] = ()  # titles, units, repeated headers, totals and notes
+    row_weights: bool = False  # ARFF's, which differ and are not used
 
 
 class GivenOrigin(Record):
@@ -86,6 +96,7 @@ class Origin(Record):
     other_target: str | int | None = None  # the first column, where it could be the label as well as the last
     missing_codes: tuple[MissingCode, ...] = ()  # counted in `missing_cells` too
     groups: GroupedBy | None = None
+    respelled: tuple[Respelled, ...] = ()
     given: dict[str, GivenOrigin] = {}  # under "test" and "validation"
 
 
@@ -111,6 +122,11 @@ class Dataset:
     groups: NDArray[np.intp] | None = None  # a code for each row, where rows belong together
     image: tuple[int, int] | None = None  # the height and width, if the features are pixels
     given: dict[str, Given] = field(default_factory=dict)  # under "test" and "validation"
+
+    def repeated_in(self, X: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """Which of other rows have the features of one of these."""
+        seen = {(row + 0.0).tobytes() for row in self.X}
+        return np.array([(row + 0.0).tobytes() in seen for row in X])
 
     def only(self, kept: list[int]) -> "Dataset":
         """With these features alone."""

@@ -15,7 +15,7 @@ from reportgen.data.text import Text, decode
 from reportgen.errors import InputError
 from reportgen.spec import Reading
 
-_LIBSVM_LINE = re.compile(r"[^\s,;:]+(\s+qid:\d+)?(\s+\d+:[^\s,;:]+)+\s*(#.*)?")
+_LIBSVM_LINE = re.compile(r"[^\s,;:]+(,\d+)*(\s+qid:\d+)?(\s+\d+:[^\s,;:]+)+\s*(#.*)?")
 _CLUTTER = re.compile(
     r"(?i)/$|^__MACOSX/|(^|/)(\.DS_Store|Thumbs\.db|readme[^/]*|license[^/]*|index)$|\.names$"
 )

@@ -38,8 +38,7 @@ def with_given(
     X = np.column_stack(
         [_values(by_position[one.position], one, data, table, kept, reading) for one in data.features]
     )
-    seen = {(row + 0.0).tobytes() for row in data.X}
-    repeated = np.array([(row + 0.0).tobytes() in seen for row in X])
+    repeated = data.repeated_in(X)
     origin = GivenOrigin(
         **identity,
         rows=len(kept),

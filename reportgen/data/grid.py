@@ -1,5 +1,6 @@
 """Gathers the rows of a text file or a sheet into a table."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
@@ -51,15 +52,20 @@ def gather(numbered: Iterable[NumberedRow], layout: Layout, sample: int | None) 
             for piece in pieces:
                 piece.append(CELL_END.join(next(by_column, [""] * len(batch))))
 
-    cells = [CELL_END.join(pieces.pop(0)) for _ in range(pattern.width)]
+    cells = [_unquoted(CELL_END.join(pieces.pop(0))) for _ in range(pattern.width)]
     used = [i for i, column in enumerate(cells) if column.strip(CELL_END + " \t")]
     if not used:
         raise InputError("the table has no rows of data below its header.")
     if len(shortest[1]) <= used[-1]:
         raise _uneven(shortest, pattern.width, layout)
-    names = [] if header is None else [clean(name) for name in header]
-    if len(names) == used[-1] and _are_row_names(cells[0].split(CELL_END)):
-        names.insert(0, "")  # R writes no name above its row names
+    names = [] if header is None else [clean(_unquoted(name)) for name in header]
+    if len(names) == used[-1]:
+        first, last = (cells[at].split(CELL_END) for at in (0, used[-1]))
+        # R writes no name above its row names, and UCI's segmentation data none above its classes.
+        if _are_row_names(first) or (_are_classes(first) and not _are_classes(last)):
+            names.insert(0, "")
+        elif _are_classes(last) and not _are_classes(first):
+            names.append("")
     if header_row and (len(names) <= used[-1] or any(names[pattern.width :])):
         raise _uneven((header_row, names), pattern.width, layout)
 
@@ -92,6 +98,18 @@ def _batches(
 
 def _are_row_names(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) and all((any_number(cell) or 0.0).is_integer() for cell in cells)
+
+
+def _are_classes(cells: list[str]) -> bool:
+    return len(set(cells)) <= len(cells) / 2 and all(any_number(cell) is None for cell in set(cells))
+
+
+def _unquoted(column: str) -> str:
+    """Without the single quotes that Weka, or Python's b'', puts around every cell."""
+    if not column.lstrip().startswith(("'", "b'")):
+        return column
+    cells = [re.fullmatch(r"\s*(?:b?'(.*)'|(\??))\s*", cell) for cell in column.split(CELL_END)]
+    return CELL_END.join(cell[1] or "" for cell in cells if cell) if all(cells) else column
 
 
 def _uneven(row: NumberedRow, width: int, layout: Layout) -> InputError:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import gt
 from statistics import median
 
 from reportgen.data.cells import any_number, is_date, is_missing_number
@@ -47,13 +48,13 @@ class Pattern:
         header, best, start = None, (0, 0, 0, 0), 0
         for start, row in enumerate(self._rows[:MAX_TITLE_ROWS]):
             names, values = self._votes(row)
-            if self._is_header(start):
+            if self._is_header(start) and not self._numbers_a_header(start):
                 # Beside group names, units or a wordy title, the header fits and says the most.
                 fits = not filled(row[self.width :])
                 rank = (fits, len(set(row) - {""}), self._names_label(row), sum(map(len, row)))
                 if rank > best:
                     header, best = start, rank
-            elif values > names and not self._is_sparse(row):
+            elif values > names and not self._is_sparse(row) and not self._numbers_a_header(start):
                 break
         while start > (0 if header is None else header + 1) and self._may_be_data(start - 1, header):
             start -= 1
@@ -67,6 +68,12 @@ class Pattern:
             names_total(cell) and (self._is_name(i, cell) or self._has_gap(row, i))
             for i, cell in enumerate(row)
         )
+
+    def _numbers_a_header(self, index: int) -> bool:
+        """Whether a row counts the columns, above their names."""
+        numbers = [any_number(cell) for cell in self._rows[index] if cell.strip()]
+        counts = len(numbers) > 2 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+        return counts and index + 1 < len(self._rows) and gt(*self._votes(self._rows[index + 1]))
 
     def _has_gap(self, row: Row, column: int) -> bool:
         """Where a column holds people's names or the like, Max and Sum are totals only in a row with gaps."""

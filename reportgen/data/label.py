@@ -1,5 +1,6 @@
 """Finds the label column and reads its classes."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
@@ -45,6 +46,13 @@ def choose_label(columns: list[Column], dropped: set[int | None], target: str | 
         if named := _named(kept, rank):
             if len(named) > 1 and not (usable and named[-1] is usable[-1]):
                 raise _ask("several columns are named like a label", named)
+            # Class is also a cabin's, and species a feature's. In the middle, such a name is not enough.
+            inside = rank and named[-1] in usable[1:-1]
+            if inside and _is_like_label(usable[-1]):
+                raise _ask(
+                    f"'{named[-1].name}' is named like a label, but '{usable[-1].name}' is the last column",
+                    [named[-1], usable[-1]],
+                )
             return Choice(named[-1], "name")
     if not usable:
         raise InputError("no column is left that could be the label. Name it with --target COLUMN.")
@@ -61,7 +69,7 @@ def read_classes(column: Column) -> Levels:
             "or group the values into named classes."
         )
     texts = column.raw.texts()
-    levels = find_levels(texts, label_key, _is_no_number if column.numeric else MISSING.__contains__)
+    levels = find_levels(texts, _is_no_number if column.numeric else MISSING.__contains__)
     gaps = Counter(clean(text) for text, code in zip(texts, levels.codes, strict=True) if code < 0)
     doubtful = ("none", "unknown", "未知") if column.numeric else ("na", "null")
     for word, count in gaps.items():
@@ -74,7 +82,18 @@ def read_classes(column: Column) -> Levels:
     if not all(isinstance(key, Decimal) for key in keys):
         return levels
     order = sorted(range(len(keys)), key=keys.__getitem__)
-    return Levels([levels.names[i] for i in order], np.append(np.argsort(order), -1)[levels.codes])
+    names = [_plain_number(levels.names[i]) for i in order]
+    return Levels(names, np.append(np.argsort(order), -1)[levels.codes], levels.slips)
+
+
+def _plain_number(name: str) -> str:
+    """A whole number as MATLAB or NumPy writes it, such as 1.0000000e+00, is 1."""
+    value = Decimal(label_key(name))
+    return (
+        str(int(value))
+        if re.search(r"(?i)e|\.00+$", name) and abs(value) < 10**15 and not value % 1
+        else name
+    )
 
 
 def _is_no_number(text: str) -> bool:
@@ -105,7 +124,7 @@ def _by_place(columns: list[Column]) -> Choice:
     first_fits = first is not last and _has_few_values(first) and not _gaps(first)
     if _has_few_values(last):
         if not _gaps(last):
-            if first_fits and _looks_like_feature(columns):
+            if first_fits and (_looks_like_feature(columns) or _ends_alike(columns)):
                 raise _ask("the first and the last column could both be the label", [first, last])
             return Choice(last, "last", first if first_fits else None)
         if _gaps(last) <= max(2, len(last.numbers.values) / 50):  # more likely a label that a few rows lack
@@ -133,6 +152,24 @@ def _looks_like_feature(columns: list[Column]) -> bool:
         return not first.numeric or bool(counts.min() < counts.max() / 3)
     alike = (column.numeric and np.array_equal(_tally(column)[0], values) for column in between)
     return len(between) >= 10 and all(alike) and not (first.numeric and len(_tally(first)[0]) == len(values))
+
+
+def _is_like_label(column: Column) -> bool:
+    """Unlike a count or a grade, which has few values too."""
+    return (
+        _has_few_values(column) and not _gaps(column) and (not column.numeric or len(_tally(column)[0]) == 2)
+    )
+
+
+def _ends_alike(columns: list[Column]) -> bool:
+    """Whether nothing marks the last column out as the label, where the first could be it too."""
+    first, *between, last = columns
+    values = [set(_tally(one)[0].tolist() if one.numeric else one.categories.names) for one in columns]
+    like_first, like_last = (values[1:-1].count(values[end]) for end in (0, -1))
+    if first.raw.header is not None:
+        return like_last > len(between) / 2 and not like_first
+    marked = len(values[-1]) < len(values[0]) or like_first or (first.numeric and not last.numeric)
+    return bool(like_last or not marked)
 
 
 def _ask(cause: str, columns: list[Column]) -> InputError:

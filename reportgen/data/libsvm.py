@@ -18,6 +18,11 @@ def read_libsvm(text: Text, sample: int | None) -> Table:
     rows, labels, content = [], [], io.BytesIO()
     for number, line in enumerate(text.lines(), 1):
         if fields := line.partition("#")[0].split():
+            if "," in fields[0]:
+                raise InputError(
+                    f"row {number} has several labels ({fields[0][:40]}), so the data are multilabel. "
+                    "A study needs one class for each row. Keep one label, or make a file for each."
+                )
             rows.append(number)
             labels.append(fields[0])
             index = fields[-1].partition(":")[0] if len(fields) > 1 else ""

@@ -6,16 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from reportgen.data.builtin import load_builtin
 from reportgen.data.dataset import Dataset
 from reportgen.data.naming import clean, find_column, find_label
+from reportgen.data.packed import record_of, unpack_table
 from reportgen.data.sources import Source, fingerprint, is_builtin, names, read_bytes
 from reportgen.data.table import Table
 from reportgen.data.vocabulary import label_rank
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def load(
@@ -32,6 +36,8 @@ def load(
         _load(source, name, reading, given) for source, name in zip(sources, names(sources), strict=True)
     ]
     datasets = [dataset for dataset, _ in loaded]
+    if any(not is_builtin(source) and record_of(source) for source in sources):
+        return datasets  # the options name columns that were not packed
     named = [
         ("drop", reading.drop),
         ("keep", reading.keep),
@@ -60,7 +66,10 @@ def _load(
     source: Source, name: str, reading: Reading, given: Mapping[str, Any]
 ) -> tuple[Dataset, dict[int, str]]:
     table, inside = None, {}
-    if is_builtin(source):
+    record = None if is_builtin(source) else record_of(source)
+    if record and (packed := unpack_table(str(source), record, reading, given)):
+        data, columns = replace(packed, name=name), {one.position: one.name for one in packed.features}
+    elif is_builtin(source):
         with _about(name):
             data, columns = load_builtin(str(source).lower(), name, reading)
     else:
@@ -71,7 +80,7 @@ def _load(
             table = table.filled_out(max(math.prod(reading.image), len(table.columns) - 1), table.first_index)
         inside = {role: rows for role, rows in table.given.items() if role not in given}
         all_train = reading.test_size == 0 or bool(inside) or any(one is not False for one in given.values())
-        with _about(place):
+        with _about(place, table.advice):
             data, columns = assemble(table, name, reading, all_train=all_train, **identity)
     for role in ("validation", "test"):
         if role in inside:
@@ -118,7 +127,7 @@ def _read(source: Source, name: str, reading: Reading) -> tuple[Table, str, dict
         {"kind": "frame", "source": name, "sha256": fingerprint(source)},
     )
     with _about(place):
-        return read_frame(source, reading.sample), place, identity
+        return read_frame(cast("DataFrame", source), reading.sample), place, identity
 
 
 def _as_images(data: Dataset, shape: tuple[int, int]) -> Dataset:
@@ -134,8 +143,8 @@ def _as_images(data: Dataset, shape: tuple[int, int]) -> Dataset:
 
 
 @contextmanager
-def _about(source: str) -> Iterator[None]:
+def _about(source: str, advice: str = "") -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{source}: {error}") from error
+        raise InputError(f"{source}: {error}{advice}") from error

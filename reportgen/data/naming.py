@@ -57,7 +57,12 @@ def find_label(wanted: str, classes: Sequence[str]) -> int | None:
     """The index of a class: as written or, failing that, in another letter case or spelling of its number."""
     if wanted in classes:
         return classes.index(wanted)
-    return next((at for at, name in enumerate(classes) if label_key(name) == label_key(wanted)), None)
+    key = label_key(wanted)
+    keys = [key, {"true": Decimal(1), "false": Decimal(0)}.get(str(key))]
+    alike = next(
+        filter(None, ([at for at, name in enumerate(classes) if label_key(name) == one] for one in keys)), []
+    )
+    return alike[0] if len(alike) == 1 else None
 
 
 def listed(items: Collection[object], total: int | None = None) -> str:

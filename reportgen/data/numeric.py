@@ -13,12 +13,34 @@ from reportgen.data.cells import is_missing_number, is_plain, parse_number
 from reportgen.data.table import CELL_END, RawColumn, Table
 
 _CELLS_TO_VOTE = 200
+_MAGNITUDES = {
+    "",
+    "%",
+    "‰",
+    "k",
+    "K",
+    "M",
+    "万",
+    "亿",
+    "g",
+    "kg",
+    "mg",
+    "m",
+    "cm",
+    "mm",
+    "km",
+    "$",
+    "€",
+    "£",
+    "¥",
+}
 
 
 @dataclass(frozen=True)
 class Numbers:
     values: NDArray[np.float64]  # NaN where a cell is missing or unreadable
     unreadable: NDArray[np.bool_]
+    mixed_units: bool = False  # as in 7.6K beside 4.9M; but 12A beside 14B is a code
 
 
 def decimal_marks(table: Table) -> list[str | None]:
@@ -54,9 +76,15 @@ def read_numbers(column: RawColumn, decimal: str) -> Numbers:
     unit = max(units, key=units.__getitem__, default="")
     values = {text: number[0] for text, number in parsed.items() if number and number[1] == unit}
     unreadable = {text for text in parsed if text not in values and not is_missing_number(text)}
+    numbers = [number for number in parsed.values() if number]
+    measured = set(units) <= _MAGNITUDES or any(not value.is_integer() for value, _ in numbers)
     return Numbers(
         np.array([values.get(text, np.nan) for text in texts]),
         np.array([text in unreadable for text in texts]),
+        len(units) > 1
+        and measured
+        and len(numbers) > 12
+        and len(numbers) >= 0.9 * (len(values) + len(unreadable)),
     )
 
 

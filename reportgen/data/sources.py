@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reportgen.data.limits import MAX_BYTES
 from reportgen.data.naming import clean, distinct
@@ -15,11 +15,43 @@ from reportgen.spec import BUILTIN_DATASETS
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Source: TypeAlias = "str | Path | DataFrame"
+Source: TypeAlias = "str | Path | DataFrame | tuple[Any, Any] | dict[str, Any]"
 
 
 def is_builtin(source: Source) -> bool:
     return isinstance(source, str) and source.lower() in BUILTIN_DATASETS
+
+
+def as_source(given: Any) -> Any:
+    """A pair (X, y) or one of scikit-learn's Bunches becomes a DataFrame. Anything else stays."""
+    if isinstance(given, dict) and {"data", "target"} <= given.keys():
+        given = given["data"], given["target"], given.get("feature_names"), given.get("target_names")
+    elif not _is_pair(given):
+        return given
+    from reportgen.data.frame import frame_of
+
+    return frame_of(*given)
+
+
+def as_sources(given: Any) -> list[Any]:
+    """One source, or several."""
+    several = isinstance(given, list | tuple) and not _is_pair(given)
+    return list(map(as_source, given if several else [given]))
+
+
+def _is_pair(given: Any) -> bool:
+    """Unlike two sources, it ends in a single column."""
+    if (
+        not isinstance(given, list | tuple)
+        or len(given) != 2
+        or any(isinstance(one, str | Path | dict) for one in given)
+    ):
+        return False
+    return (
+        len(shape := getattr(given[1], "shape", ())) == 1
+        or shape[1:] == (1,)
+        or (not shape and not _is_pair(given[1]))
+    )
 
 
 def names(sources: Sequence[Source]) -> list[str]:
@@ -40,7 +72,8 @@ def fingerprint(source: Source) -> str:
 
     if not isinstance(source, pd.DataFrame):
         raise InputError(
-            f"a dataset is a built-in name, a path or a pandas DataFrame, not a {type(source).__name__}."
+            "a dataset is a built-in name, a path, a DataFrame, (X, y) or a Bunch, "
+            f"not a {type(source).__name__}."
         )
     digest = hashlib.sha256()
     for name, series in source.items():

@@ -74,10 +74,12 @@ def _decisions(origin: Origin) -> list[str]:
     if origin.kind == "builtin" and Path(origin.source).is_file():
         lines.append(f"This is the built-in dataset. For the file of that name, write ./{origin.source}")
     layout = origin.layout
-    if layout and layout.encoding in ("gb18030", "cp1252"):
+    if layout and layout.encoding and not layout.encoding.lower().startswith("utf"):
         lines.append(f"The text is taken to be {layout.encoding}. If names look wrong, give --encoding.")
     if layout and layout.other_sheets:
         lines.append(f"Read sheet '{layout.sheet}'. --sheet picks another: {listed(layout.other_sheets)}.")
+    if layout and layout.row_weights:
+        lines.append("The file gives its rows different weights. The study counts every row once.")
     if origin.target is not None:
         lines.append(f"The label is {_column(origin.target)}, {_RULES[origin.target_rule]}.")
     if origin.other_target is not None:
@@ -93,6 +95,10 @@ def _decisions(origin: Origin) -> list[str]:
         which = f": row {listed(rows.rows, rows.count)}" if rows.rows else ""
         classes = f" ({listed(rows.classes)})" if rows.classes else ""
         lines.append(f"Left out {_count(rows.count, 'row')} {_ROW_REASONS[rows.reason]}{which}{classes}.")
+    for one in origin.respelled:
+        lines.append(
+            f"In {_column(one.column)}, '{one.written}' is read as '{one.read}' ({_count(one.count, 'row')})."
+        )
     if groups := origin.groups:
         start = "the start of " * groups.shortened
         advice = "" if groups.given else " --no-group switches that off."

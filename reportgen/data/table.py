@@ -33,6 +33,7 @@ class Table:
     layout: Layout | None
     first_index: int | None = None  # in LIBSVM's format, where a column that is absent holds zeros
     given: dict[str, "Table"] = field(default_factory=dict)  # test and validation rows in the same file
+    advice: str = ""  # to add to any refusal of it
 
     def filled_out(self, width: int, first_index: int) -> "Table":
         """LIBSVM's format leaves zeros out, so a file may lack the first or the last features."""

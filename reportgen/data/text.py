@@ -1,14 +1,11 @@
 """Turns the bytes of a text file into lines."""
 
 import io
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
-
-from reportgen.data.prose import ENCODINGS
+from reportgen.data.encodings import encoding_of
 from reportgen.errors import InputError
 
 _LONGEST_LINE = 2**21
@@ -45,13 +42,10 @@ class Text:
 
 def decode(data: bytes, encoding: str | None) -> Text:
     if encoding is None:
-        # Tables are not prose, so no text is too odd, and valid UTF-8 needs no second opinion.
-        matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        if match is None:
-            raise InputError(_NOT_TEXT)
-        start = str(match)[:4096]
+        start = data[:4096].decode(
+            "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "latin-1", "ignore"
+        )
         if len(_CONTROL.findall(start)) > len(start) / 20:
             raise InputError(_NOT_TEXT)
-        encoding = match.encoding.replace("_", "-")
+        encoding = encoding_of(data, "Name it with --encoding, or save the file as UTF-8.")
     return Text(data, encoding)

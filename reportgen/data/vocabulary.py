@@ -16,7 +16,7 @@ _LABELS = (
 )
 _ID = re.compile(
     r"(.* )?(id|uuid|guid|identifier)|id .*|index|idx|level 0|unnamed 0|row ?(names?|num|number|no)"
-    r"|.*(编号|序号|学号|工号|账号|身份证号?|手机号|姓名)"
+    r"|.*(编号|序号|学号|工号|账号|身份证号?|手机号|姓名|(床|床位|住院|门诊|病历|病案|病例|档案|房间|座位|考|卡|单|流水)号)"
 )
 _LOOSE_ID = re.compile(
     r"(.* )?(no|nr|num|number|code|key|serial|phone)|row|sample|case|record"
@@ -27,7 +27,14 @@ _INDIVIDUAL = re.compile(
     "|donor|specimen) ?(id|no|nr|num|number|code|name)?|name|[psu]id"
     "|(患者|病人|被试|受试者|志愿者|说话人|用户|个体)(号|代码)?"
 )
-_DATE = re.compile(r"(.* )?(date|datetime|timestamp)|date .*|.*(日期|时间戳)")
+_DATE = re.compile(
+    r"(.* )?(date|datetime|timestamp|dob|birthday|birthdate)|date .*|.*(日期|时间戳|生日|年月)"
+)
+_LOOSE_DATE = re.compile(r"(.* )?(time|day|dt|at|on|when|start|end|\w+ed)|.*(时间|日)")
+_AMOUNT = re.compile(
+    r"salary|income|wage|pay|price|cost|amount|value|revenue|sales|balance|count|total|population|mileage|distance"
+    "|工资|薪|收入|价|额|费|量|数|人口|里程"
+)
 
 
 def label_rank(header: str) -> int | None:
@@ -53,6 +60,14 @@ def names_individual(header: str) -> bool:
 
 def names_date(header: str) -> bool:
     return _DATE.fullmatch(_words(header)) is not None
+
+
+def hints_date(header: str) -> bool:
+    return _LOOSE_DATE.fullmatch(_words(header)) is not None
+
+
+def names_amount(header: str) -> bool:
+    return _AMOUNT.search(_words(header)) is not None
 
 
 def _words(header: str) -> str:

@@ -1,10 +1,10 @@
-"""Reads Weka's ARFF format."""
+"""Reads Weka's ARFF format, with Weka's own rules for quotes, comments and separators."""
 
 import re
 
-import arff
 import numpy as np
 
+from reportgen.data.cells import any_number
 from reportgen.data.dataset import Layout
 from reportgen.data.limits import check_table
 from reportgen.data.naming import clean
@@ -12,34 +12,60 @@ from reportgen.data.table import RawColumn, Table, pack
 from reportgen.data.text import Text
 from reportgen.errors import InputError
 
-_ATTRIBUTE = re.compile(r"""\s*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(.*?)\s*""", re.IGNORECASE | re.DOTALL)
+_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}]|[^\s,{}%]+""")
 
 
 def read_arff(text: Text, sample: int | None) -> Table:
-    lines = [_as_weka_reads(line) for line in text.lines()]
-    content = [(number, line) for number, line in enumerate(map(str.strip, lines), 1) if line[:1] not in "%"]
-    rows = [number for number, line in content if not line.startswith("@")]
-    check_table(len(rows), len(content) - len(rows), sample)
-    try:
-        parsed = arff.load(iter(lines))
-    except arff.ArffException as error:
-        raise InputError(
-            f"the ARFF file has a mistake. {clean(str(error))[:200]} Correct that line."
-        ) from error
+    attributes: list[tuple[str, list[str] | None]] = []  # with its values, where it is nominal
+    rows, numbers, weights, in_data = [], [], set(), False
+    for number, line in enumerate(text.lines(), 1):
+        tokens = [token for token in _TOKEN.findall(line) if token[0] != "%"]
+        if tokens and in_data:
+            weighted = tokens[-3:-2] == ["{"] and len(tokens) > 3
+            weights.add(any_number(tokens[-2]) if weighted else 1)
+            rows.append(_row(tokens[:-3] if weighted else tokens, attributes, number))
+            numbers.append(number)
+            check_table(len(rows), len(attributes), sample)
+        elif tokens and tokens[0].lower() == "@attribute":
+            if len(tokens) < 3 or tokens[2].lower() == "relational":
+                raise InputError(
+                    f"line {number} declares no number, category, text or date. Correct that line."
+                )
+            attributes.append(
+                (_unquoted(tokens[1]), list(map(_unquoted, tokens[3:-1])) if tokens[2] == "{" else None)
+            )
+        elif tokens:
+            in_data = tokens[0].lower() == "@data"
     columns = [
-        RawColumn(i + 1, clean(name), pack(row[i] for row in parsed["data"]), nominal=isinstance(kind, list))
-        for i, (name, kind) in enumerate(parsed["attributes"])
+        RawColumn(at + 1, clean(name), pack(row[at] for row in rows), nominal=values is not None)
+        for at, (name, values) in enumerate(attributes)
     ]
     return Table(
-        columns, np.array(rows[-len(parsed["data"]) :]), Layout(format="ARFF", encoding=text.encoding)
+        columns,
+        np.array(numbers),
+        Layout(format="ARFF", encoding=text.encoding, row_weights=len(weights) > 1),
     )
 
 
-def _as_weka_reads(line: str) -> str:
-    """The library would cut the decimals off an 'integer' and knows no dates or ranges; Weka allows them."""
-    if not (attribute := _ATTRIBUTE.fullmatch(line)):
-        return line
-    name, kind = attribute.groups()
-    if kind.lower().startswith(("integer", "real", "numeric")):
-        kind = "numeric"
-    return f"@attribute {name} {'string' if kind.lower().startswith('date') else kind}"
+def _unquoted(token: str) -> str:
+    if token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda match: " " if match[1] in "nrt" else match[1], token[1:-1])
+
+
+def _row(tokens: list[str], attributes: list[tuple[str, list[str] | None]], number: int) -> list[str]:
+    cells = list(map(_unquoted, tokens))
+    if tokens[0] == "{":  # sparse: what is left out is zero, or the first category
+        held = dict(zip(cells[1:-1:2], cells[2:-1:2], strict=False))
+        cells = [held.pop(str(at), values[0] if values else "0") for at, (_, values) in enumerate(attributes)]
+        cells += held.values()
+    if len(cells) != len(attributes):
+        raise InputError(
+            f"line {number} has {len(cells)} values for {len(attributes)} attributes. Correct that line."
+        )
+    for cell, (name, values) in zip(cells, attributes, strict=True):
+        if values is not None and cell != "?" and cell not in values:
+            raise InputError(
+                f"'{cell[:60]}' is not among the values of '{name}', at line {number}. Correct that line."
+            )
+    return cells

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from reportgen.data.dataset import Layout
 from reportgen.data.grid import NumberedRow, gather
 from reportgen.data.limits import MAX_CELLS, MAX_WORKBOOK_BYTES, MIN_ROWS, check_table
-from reportgen.data.naming import clean, find_column
+from reportgen.data.naming import clean, find_column, listed
 from reportgen.data.table import Table, as_text
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
@@ -27,14 +28,14 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
     open_sheet = partial(book.get_sheet_by_name, load_merged_cells=True)
     names = dict(enumerate(book.sheet_names, 1))
     others: list[str] = []
+    visible = [
+        about.name
+        for about in book.sheets_metadata
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+    ]
     if reading.sheet is None:
-        visible = [
-            about.name
-            for about in book.sheets_metadata
-            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
-        ]
         tables = filter(_holds_table, map(open_sheet, visible))
-        sheet = next(tables, None) or open_sheet(names[1])
+        sheet = next(tables, None) or open_sheet(next(iter(visible), names[1]))
         others = [clean(other.name) for other in tables]
     elif position := find_column(reading.sheet, names):
         sheet = open_sheet(names[position])
@@ -42,7 +43,12 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
         raise InputError(unknown("sheet", reading.sheet, names.values()))
     check_table(sheet.height, sheet.width, reading.sample)
     layout = Layout(format="xlsx" if zipped else "xls", sheet=clean(sheet.name), other_sheets=tuple(others))
-    return gather(_rows(sheet), layout, reading.sample)
+    rest = [clean(name) for name in visible if name != sheet.name]
+    advice = f" The workbook's other sheets, for --sheet, are: {listed(rest)}." if rest else ""
+    try:
+        return replace(gather(_rows(sheet), layout, reading.sample), advice=advice)
+    except InputError as error:
+        raise InputError(f"sheet '{layout.sheet}': {error}{advice}") from None
 
 
 def _holds_table(sheet: CalamineSheet) -> bool:
@@ -65,7 +71,7 @@ def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(
-                "this is an archive, not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
+                "this is an archive of several files, not an xlsx workbook. Unpack it, and name the table."
             )
         if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
             raise InputError(

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.data.dataset import Dataset, GivenOrigin, Origin
-from reportgen.data.sources import Source, fingerprint, is_builtin
+from reportgen.data.packed import record_of
+from reportgen.data.sources import Source, as_sources, fingerprint, is_builtin
 from reportgen.errors import InputError
 from reportgen.output.alerts import WARNINGS
 from reportgen.output.differences import (
@@ -42,17 +43,28 @@ class Verdict:
         )
 
 
-def find_data(results: Results, folder: Path, given: Sequence[Source]) -> dict[str, Any]:
-    """As options. Results keep a file's name and digest but not its path, so it is looked for nearby."""
-    offered = [source for source in given if not is_builtin(source)]
-    origins = [dataset.origin for dataset in results.datasets]
-    options: dict[str, Any] = {
-        "dataset": [builtin_name(one) or _find(one, folder, offered) for one in origins]
-    }
+def saved_options(results: Results, folder: Path, given: "Source | Sequence[Source]") -> dict[str, Any]:
+    """Those that run the study again. Results keep no path, so the data are looked for nearby."""
+    offered = [source for source in as_sources(given) if not is_builtin(source)]
+    options, origins = results.settings.as_options(), [dataset.origin for dataset in results.datasets]
+    packed = {record.name: path for path in sorted(folder.glob("data/*.csv")) if (record := record_of(path))}
+    if packed and not offered:
+        tables = [
+            packed.get(one.name) or builtin_name(one.origin) or _find(one.origin, folder, [])
+            for one in results.datasets
+        ]
+        return options | {"dataset": tables}
+    options["dataset"] = [builtin_name(one) or _find(one, folder, offered) for one in origins]
     for role in ("validation", "test"):
         rows = next((one.given[role] for one in origins if role in one.given), None)
         same = [source for source in offered if rows and fingerprint(source) == rows.sha256]
         options[role] = False if not rows else None if rows.kind == "inside" else _find(rows, folder, same)
+    if results.migrated:  # its label and features stand, where today's rules would ask or choose others
+        own = [one for one in results.datasets if one.origin.target is not None]
+        left_out = {column.column for one in own for column in one.origin.dropped_columns}
+        options["keep"] = [f.name for one in own for f in one.exploration.features if f.name not in left_out]
+        if len(targets := {one.origin.target for one in own}) == 1:
+            options["target"] = targets.pop()
     return options
 
 
@@ -67,7 +79,10 @@ def _find(origin: Origin | GivenOrigin, folder: Path, offered: list[Source]) -> 
     )
     candidates = offered or next((found for found in nearby if found), [])
     if not candidates:
-        raise InputError(f"cannot find the data file {origin.source}. Give its path with --dataset.")
+        raise InputError(
+            f"cannot find the data file {origin.source}. Give its path with --dataset, "
+            "or as `dataset` in report.toml."
+        )
     return next((source for source in candidates if fingerprint(source) == origin.sha256), candidates[0])
 
 
@@ -118,6 +133,12 @@ def judge(saved: dict[str, Any], fresh: Results) -> Verdict:
             one for one in held["findings"] if one["kind"] in set(OF_TABLE) - {"possible_leak"}
         ]
         drop_untied_curves(held, now)
+        for dataset in held["datasets"]:
+            dataset["origin"] = {
+                key: value
+                for key, value in dataset["origin"].items()
+                if key not in ("target_rule", "other_target")
+            }
         remarks.append("Format 1: its measurements were compared, and not the conclusions drawn from them.")
     else:
         lost = ({one["kind"] for one in now["findings"]} - {one["kind"] for one in held["findings"]}) & {

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from reportgen.errors import InputError
 from reportgen.own.program import Program
-from reportgen.processes import new_pool
+from reportgen.processes import close_pool, new_pool
 
 Value = TypeVar("Value")
 KEPT_BYTES = 20_000  # from each end of what one call prints
@@ -30,7 +30,7 @@ class Runner:
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(kill_workers=True)
+            close_pool(self._pool)
         if self._folder:
             self._folder.cleanup()
         self._pool = self._folder = None

@@ -10,7 +10,8 @@ from typing import Literal
 from pydantic import ValidationError
 
 from reportgen.errors import InputError
-from reportgen.report.formulas.tex import Definitions, definitions
+from reportgen.report.formulas.tex import DEFINITION, Definitions, definitions
+from reportgen.report.metadata import without_metadata
 from reportgen.report.notes.folder import read_notes
 from reportgen.report.notes.note import Note
 from reportgen.report.pictures import picture_uri
@@ -62,7 +63,7 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
         log.warning("the last report used templates of its own. To use them again, give --templates.")
     if saved and saved.word_template and not files.word_template and "docx" in spec.presentation.format:
         log.warning("the last report used %s. To use it again, give --word-template.", saved.word_template)
-    return Document(
+    document = Document(
         presentation=spec.presentation,
         day=saved.day if saved else _today(),
         notes=read_notes(files.notes, datasets, spec.presentation.outline)
@@ -74,6 +75,28 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
         own_templates=_own_templates(files.templates) if files.templates else (),
         word_template=files.word_template.name if files.word_template else None,
     )
+    return _as_published(document)
+
+
+def _as_published(document: Document) -> Document:
+    """Without what the report does not show. A hidden note leaves only the commands that it defines."""
+    notes, shown = {}, document.shown_notes
+    for key, note in document.notes.items():
+        text = note.text
+        if "<!--" in text:
+            from reportgen.report.notes.pieces import without_comments
+
+            text = without_comments(text)
+        if key in shown:
+            pictures = {link: without_metadata(uri) for link, uri in note.pictures.items()}
+            notes[key] = note.model_copy(update={"text": text, "pictures": pictures})
+            continue
+        if document.presentation.sections.get(key.partition(".")[0], True):
+            log.warning("%s is not in the report, since the outline has no place for it.", note.file)
+        if commands := "\n".join(match[0] for match in DEFINITION.finditer(text)):
+            notes[key] = note.model_copy(update={"text": commands, "pictures": {}, "replaces": False})
+    logo = document.logo and without_metadata(document.logo)
+    return document.model_copy(update={"notes": notes, "logo": logo})
 
 
 def read_document(folder: Path) -> Document | None:

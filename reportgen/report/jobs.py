@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from reportgen.cache import Cache
 from reportgen.errors import ReportError
-from reportgen.processes import new_pool
+from reportgen.processes import close_pool, new_pool
 
 Value = TypeVar("Value")
 MOST_WORKERS = 3  # each pays for its own imports, and there are only some twenty figures
@@ -34,7 +34,7 @@ class JobQueue:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         if self._pool:
-            self._pool.shutdown(kill_workers=True)
+            close_pool(self._pool)
         self._cache.trim()
         if isinstance(error, BrokenExecutor):
             raise ReportError("a worker process died, perhaps for lack of memory. Try --jobs 1.") from None

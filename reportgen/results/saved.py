@@ -124,6 +124,7 @@ class Listing(Record):
 
     name: str
     source: str
+    helpers: dict[str, str] = {}  # the files that it imports
 
 
 class Inseparable(Record):
@@ -146,9 +147,23 @@ class Results(Record):
     step: WorkedStep | None  # on the first dataset
     overview: Overview | None
     datasets: tuple[DatasetResults, ...]
-    own_code: tuple[Listing, ...] = ()  # further solvers, the files that they import, and experiments
+    own_code: tuple[Listing, ...] = ()  # further solvers, and files of experiments
+    solver_options: dict[str, Any] = {}
     inseparable: tuple[Inseparable, ...] = ()
     migrated: bool = Field(default=False, exclude=True)  # its findings must be decided again
+
+    @property
+    def programs(self) -> tuple[Listing, ...]:
+        return (*filter(None, [self.own_solver]), *self.own_code)
+
+    @property
+    def own_files(self) -> dict[str, str]:
+        """The name of each different source of the user's, by that source."""
+        files = [(one.name, one.source) for one in self.programs]
+        names: dict[str, str] = {}
+        for name, source in files + [helper for one in self.programs for helper in one.helpers.items()]:
+            names.setdefault(source, name)
+        return names
 
     @property
     def shown(self) -> "Results":

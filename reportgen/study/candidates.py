@@ -48,7 +48,7 @@ def _fit_ours(setting: Setting, max_iter: int, trial: Trial) -> Fitted[Svm]:
     machine = train(
         trial.X_train, trial.codes, kernel, setting.C, tol=tol, weights=trial.weights, max_iter=max_iter
     )
-    inseparable = machine.inseparable or (0,) * (setting.C == inf and not kernel.positive_semidefinite)
+    inseparable = machine.inseparable or (0,) * (inf == setting.C and not kernel.positive_semidefinite)
     model = Svm(
         trial.contests,
         machine.decide,

@@ -67,7 +67,7 @@ def run_study(
         studied = [_study(progress, observer, remember) for progress in started]
         of_tables = [of_table(*both) for both in zip(problems, studied, strict=True)]
         standings = tuple(_standing(one, studied_settings) for one in studied if one.kernels)
-        listings = _listings(code)
+        listings = [Listing(name=one.title, source=one.source, helpers=one.helpers) for one in code.programs]
         return Results(
             versions=library_versions(),
             settings=settings,
@@ -76,6 +76,7 @@ def run_study(
             textbook=Listing(name="SMO", source="\n\n".join(map(inspect.getsource, LISTING))),
             own_solver=listings.pop(0) if code.solvers else None,
             own_code=tuple(listings),
+            solver_options=dict(workbench.options) if workbench and code.solvers else {},
             inseparable=tuple(inseparable),
             theory=theory,
             step=one_step(problems[0]),
@@ -95,16 +96,6 @@ def _study(progress: Progress, observer: Observer, remember: Remember) -> Datase
         if part and not (progress.own and experiment.name in LED):
             observer.finished(part, builtin_name(data.origin))
     return DatasetResults(**dict(progress.so_far))
-
-
-def _listings(code: Code) -> list[Listing]:
-    """Each file once."""
-    sources = [(program.title, program.source) for program in code.programs]
-    sources += [helper for program in code.programs for helper in program.helpers.items()]
-    names: dict[str, str] = {}
-    for name, source in sources:
-        names.setdefault(source, name)
-    return [Listing(name=name, source=source) for source, name in names.items()]
 
 
 def _standing(results: DatasetResults, settings: Study) -> Standing:

@@ -11,11 +11,16 @@ import numpy as np
 from numba.core import event
 from numpy.typing import ArrayLike, NDArray
 
+from reportgen.errors import ReportError
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+
+if getattr(numba.config, "DISABLE_JIT", False):
+    raise ReportError("the solver runs only when compiled. Unset NUMBA_DISABLE_JIT, and start Python again.")
 
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 _DIGEST = sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]

@@ -1,4 +1,5 @@
 # Builds the report every night, on each push, and on request.
+# In a public repository, GitHub stops the schedule after 60 days without activity.
 # In the repository's settings, set the Actions variable REPORTGEN_SOURCE to where pip finds reportgen,
 # such as git+https://HOST/OWNER/reportgen.git@COMMIT. The name on PyPI belongs to another project.
 name: report
@@ -26,16 +27,14 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/pip
             .reportgen_cache
-          key: reportgen-${{ github.sha }}
+          # A key is saved only once, and a library's release changes what is worth saving.
+          key: reportgen-${{ github.run_id }}
           restore-keys: reportgen-
-      - name: Install Pango, if the templates hold CSS
-        if: hashFiles('**/styles/*.css') != ''
-        run: sudo apt-get update -q && sudo apt-get install -qy libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
       - name: Install reportgen
         run: |
           if [ "$REPORTGEN_SOURCE" = . ] && [ ! -f reportgen/cli.py ]; then
@@ -49,7 +48,7 @@ jobs:
           SOURCE_DATE_EPOCH=$(git log -1 --format=%ct)
           export SOURCE_DATE_EPOCH
           reportgen build --no-timings --out output/ci
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: report
           path: output/ci

@@ -106,7 +106,7 @@ def test_a_wide_table_with_pandas_own_header(read):
 
 def test_tables_of_words_with_and_without_a_header(read):
     rows = "".join(f"{'ab'[i % 2]},{'cde'[i % 3]},{'xy'[i // 10]}\n" for i in range(20))
-    assert (len(read(rows).y), read(rows).origin.target) == (20, 3)
+    assert len(read(rows, target="3").y) == 20
     assert (len(read("p,q,r\n" + rows).y), read("p,q,r\n" + rows).origin.target) == (20, "r")
 
 

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +12,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from reportgen import render
 from reportgen.errors import InputError, ReportError
-from reportgen.output.publish import LEDGER, publish
+from reportgen.output.publish import LEDGER, publish, require_ours
+from reportgen.processes import close_pool, new_pool
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 OLD = {"report.pdf": b"old", "figures/a.svg": b"old", "figures/stale.svg": b"old", "results.json": b"old"}
@@ -51,6 +54,52 @@ def test_an_edited_report_is_no_longer_ours(here, name):
         publish(here, NEW | {name: b"new"})
 
 
+def test_a_report_under_another_name_stays_until_the_results_change(here, before, caplog):
+    publish(here, {"zh.pdf": b"zh", "results.json": b"old"})
+    assert Path("report.pdf").read_bytes() == b"old"
+    for version in (b"new", b"newer"):
+        publish(here, {"zh.pdf": version, "zh.zip": version, "results.json": version})
+        publish(here, {"zh.pdf": version, "results.json": version + b"!"})
+    set_aside = {path.name: path.read_bytes() for path in Path("previous").iterdir()}
+    assert set_aside == {"report.pdf": b"old", "zh.zip": b"new", "zh-2.zip": b"newer"}
+    assert "report.pdf belongs to the previous report" in caplog.text
+
+
+def test_render_keeps_a_zip_that_is_current_and_sets_aside_one_that_is_not(here, draft):
+    draft(zip=True)
+    packed = Path("out/report.zip").read_bytes()
+    render("out", jobs=1)
+    assert Path("out/report.zip").read_bytes() == packed
+    render("out", author="B", jobs=1)
+    assert (Path("out/previous/report.zip").read_bytes(), Path("out/report.zip").exists()) == (packed, False)
+
+
+@pytest.mark.parametrize("name", ["figures/a.svg", "figures/stale.svg"])
+def test_an_edited_figure_is_kept(here, before, caplog, name):
+    Path(name).write_bytes(b"my colours")
+    publish(here, NEW)
+    assert (Path("previous", name).read_bytes(), Path("figures/a.svg").read_bytes()) == (
+        b"my colours",
+        b"new",
+    )
+    assert "You had edited" in caplog.text
+
+
+def test_only_the_case_of_the_name_changes(here, before):
+    publish(here, {"Report.pdf": b"new", "results.json": b"new"})
+    assert [(path.name, path.read_bytes()) for path in here.glob("*.pdf")] == [("Report.pdf", b"new")]
+
+
+def test_an_exclusive_lock_gets_advice(here, before, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    read = Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: (refuse if path.suffix == ".pdf" else read)(path))
+    with pytest.raises(ReportError, match=r"report\.pdf.*open in a viewer"):
+        require_ours(here, NEW)
+
+
 @posix
 def test_a_write_that_runs_out_of_room(here, before, contents):
     import resource
@@ -81,10 +130,12 @@ def locked(path):
         subprocess.run([tool, unlock, path], check=True)
 
 
-@pytest.mark.parametrize("name", ["report.pdf", "results.json"])
-def test_a_locked_file(here, before, contents, name):
+@pytest.mark.parametrize(
+    ("name", "written"), [("report.pdf", "report.pdf"), ("results.json", "b.pdf"), ("report.pdf", "b.pdf")]
+)
+def test_a_locked_file(here, before, contents, name, written):
     with locked(here / name), pytest.raises(ReportError, match=f"{name}.*open in a viewer"):
-        publish(here, NEW)
+        publish(here, {key.replace("report.pdf", written): content for key, content in NEW.items()})
     assert contents(here) == before
 
 
@@ -126,6 +177,19 @@ def test_a_stopped_build_leaves_no_worker(here, draft, spawn, contents, name):
     assert b"Traceback" not in errors
     assert [w for w in psutil.wait_procs(workers, timeout=2)[1] if w.status() != psutil.STATUS_ZOMBIE] == []
     assert contents(here / "out") == before
+
+
+def test_a_closed_pool_leaves_nothing_to_race_with_the_exit():
+    pool = new_pool(1)
+    assert pool.submit(abs, -1).result() == 1
+    close_pool(pool)
+    assert [thread for thread in threading.enumerate() if "Feeder" in thread.name] == []
+
+
+def test_the_command_compiles_its_solver_whatever_numba_is_told(here, spawn):
+    arguments = ("build", *QUICK, "--format", "html", "--jobs", "1", "--seed", "77")
+    build = spawn(*arguments, NUMBA_DISABLE_JIT="1")
+    assert (b"Traceback" in build.communicate()[1], build.returncode) == (False, 0)
 
 
 def test_two_builds_at_once(here, spawn, cli, words, complaints):

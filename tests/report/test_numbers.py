@@ -3,9 +3,9 @@ import io
 
 import pytest
 
+from reportgen.data.spreadsheet import to_csv
 from reportgen.report.content import numbers
 from reportgen.report.content.printed_table import Column, Table
-from reportgen.report.content.spreadsheet import to_csv
 
 
 @pytest.mark.parametrize(

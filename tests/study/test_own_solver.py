@@ -81,7 +81,7 @@ def test_every_form_is_accepted_and_agrees(here, study, blobs):
     for name, kernels in zip(("own", "own-2", "own-3", "own-4"), forms.values(), strict=True):
         assert [one.kernels for one in found(results, "own_solver_agrees", name)] == [kernels]
     assert [one.plain_sigma for one in results.datasets[0].own.adapters] == [False, False, False, True]
-    assert [one.name for one in results.own_code] == ["core.py"]
+    assert list(results.own_files.values()) == ["all.py:S0", "core.py"]
 
 
 def test_it_makes_the_experiments_and_is_not_blamed_for_a_setting_that_it_lacks(here, study, blobs):

@@ -3,10 +3,10 @@
 from functools import partial
 from itertools import chain
 
+from reportgen.data.spreadsheet import Cell
 from reportgen.report.content.language import capital
 from reportgen.report.content.numbers import count, fixed, p_value, setting, significant
 from reportgen.report.content.printed_table import Column, Table
-from reportgen.report.content.spreadsheet import Cell
 from reportgen.report.content.tables import DatasetTables, interval, score_column
 from reportgen.results.assignment import (
     Classifiers,

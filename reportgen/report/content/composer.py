@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from reportgen.data.spreadsheet import Cell, to_csv
 from reportgen.errors import InputError, ReportError, unknown
 from reportgen.report.content.assignment_tables import AllTables, authored_table, value_text
 from reportgen.report.content.authored import outputs_by_name, used_by
@@ -16,7 +17,6 @@ from reportgen.report.content.cover import safe_name
 from reportgen.report.content.language import Language
 from reportgen.report.content.outline import KINDS, NOTE, Heading, Outline
 from reportgen.report.content.printed_table import NUMBER, Column, Table
-from reportgen.report.content.spreadsheet import Cell, to_csv
 from reportgen.report.content.tables import overview_table
 from reportgen.report.content.values import quotable
 from reportgen.report.document import Document

@@ -9,11 +9,11 @@ from pathlib import Path
 import jinja2
 from lxml.html import HtmlElement
 
+from reportgen.data.spreadsheet import to_csv
 from reportgen.errors import InputError
 from reportgen.report import tree
 from reportgen.report.content.composer import Composer
 from reportgen.report.content.cover import cover_fields
-from reportgen.report.content.spreadsheet import to_csv
 from reportgen.report.content.tables import fit_rows
 from reportgen.report.content.templating import located, make_environment
 from reportgen.report.content.values import quotable

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from reportgen.report.content.spreadsheet import Cell
+from reportgen.data.spreadsheet import Cell
 
 NOTHING = "—"
 NUMBER = re.compile(r"[−+-]?[\d,]+(\.\d{1,9})?")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from math import ceil
 
+from reportgen.data.spreadsheet import Cell
 from reportgen.report.content.language import Language, capital
 from reportgen.report.content.numbers import count, fixed, p_value, points, rounded, setting, significant
 from reportgen.report.content.printed_table import Column, Table
-from reportgen.report.content.spreadsheet import Cell
 from reportgen.results.experiments import OURS, Change, Spread, Timed
 from reportgen.results.saved import DatasetResults, Overview, Results, builtin_name
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from reportgen.report.content.spreadsheet import Cell
+from reportgen.data.spreadsheet import Cell
 from reportgen.report.figures.words import Words
 from reportgen.report.fonts import family
 from reportgen.results import assignment, experiments

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from reportgen.report.figures.catalogue import Drawing, content_of, draw, figures_of
 from reportgen.report.figures.words import Words
+from reportgen.report.fonts import require_glyphs
 from reportgen.report.jobs import Job, JobQueue
+from reportgen.results.exploration import Exploration
 from reportgen.results.saved import Results, builtin_name
 from reportgen.spec import Presentation, Record
 
@@ -14,8 +16,14 @@ Drawings = dict[tuple[str | None, str], Drawing]  # by dataset and name
 
 class Gallery:
     def __init__(self, queue: JobQueue, presentation: Presentation, font: Path | None) -> None:
-        self._queue = queue
+        self._queue, self._font, self._shows_data = queue, font, presentation.shows("data")
         self._words = partial(Words, presentation.lang, font=font, timings=presentation.timings)
+
+    def require_names(self, part: Record, builtin: str | None) -> None:
+        """The exploration comes first, so names that cannot be printed are refused before any fit."""
+        if isinstance(part, Exploration) and not builtin:
+            features = (*part.correlated, *part.pairs.names, *part.radviz.names) if self._shows_data else ()
+            require_glyphs("".join((*part.classes, *features)), self._font)
 
     def start(self, part: Record, builtin: str | None) -> None:
         for job in self._jobs(part, builtin).values():

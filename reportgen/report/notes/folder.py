@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from reportgen.data.prose import read_prose
 from reportgen.errors import InputError, NoteError, unknown
-from reportgen.report.notes.note import Note, picture_file
+from reportgen.report.notes.note import REPLACE, Note, picture_file
 from reportgen.report.pictures import picture_uri
 from reportgen.spec import CHINESE_SECTIONS, DATASET_SECTIONS, OWN_NUMBER, TEXT_SECTIONS, Chapter
 
@@ -33,7 +33,7 @@ def read_notes(folder: Path, datasets: Sequence[str], outline: Sequence[Chapter]
             raise InputError(f"{folder}: {choices} If it is no note, start its name with _.")
         if key in notes:
             raise InputError(f"{folder}: {notes[key].file} and {path.name} are the same note. Keep one.")
-        replaces = bool(re.match(r"\s*<!--\s*replace\s*-->", text, re.IGNORECASE))
+        replaces = bool(REPLACE.match(text))
         pictures = _linked_pictures(path, text) if embedded is None else embedded
         notes[key] = Note(file=path.name, text=text, replaces=replaces, pictures=pictures, strict=True)
     return notes

@@ -10,6 +10,8 @@ from reportgen.errors import InputError, NoteError
 from reportgen.report.fonts import missing_glyphs, require_glyphs
 from reportgen.spec import Record
 
+REPLACE = re.compile(r"\s*<!--\s*replace\s*-->", re.IGNORECASE)
+
 
 class Note(Record):
     file: str

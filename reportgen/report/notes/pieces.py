@@ -11,6 +11,7 @@ from html import unescape
 
 from reportgen.report.content.outline import KINDS
 from reportgen.report.formulas.tex import DEFINITION, GROUP
+from reportgen.report.notes.note import REPLACE
 
 MARK = re.compile("\ufdd0(\\d+)\ufdd1")
 VALUE = re.compile(r"\{\{([^{}\n]+)\}\}")
@@ -56,6 +57,7 @@ class Piece:
     typed: str
     line: int
     fields: dict[str, str] = field(default_factory=dict)
+    start: int = 0
 
 
 def take_pieces(text: str) -> tuple[str, list[Piece]]:
@@ -78,8 +80,18 @@ def take_pieces(text: str) -> tuple[str, list[Piece]]:
             continue
         kind, fields, pattern = _read(kind, match)
         left.append(pattern.replace("\0", f"\ufdd0{len(pieces)}\ufdd1"))
-        pieces.append(Piece(kind, match[0], bisect(line_ends, match.start() - 1) + 1, fields))
+        pieces.append(Piece(kind, match[0], bisect(line_ends, match.start() - 1) + 1, fields, match.start()))
     return "".join([*left, text[at:]]), pieces
+
+
+def without_comments(text: str) -> str:
+    """Each comment is emptied but keeps its lines, so that errors name the same line."""
+    text = re.sub("[\ufdd0-\ufdef]", "", text)
+    for piece in reversed(take_pieces(text)[1]):
+        if piece.typed.startswith("<!--") and not REPLACE.fullmatch(piece.typed):
+            empty = "<!--" + "\n" * piece.typed.count("\n") + " -->"
+            text = text[: piece.start] + empty + text[piece.start + len(piece.typed) :]
+    return text
 
 
 def _is_meant(kind: str, match: re.Match[str], open_tags: list[str]) -> bool:

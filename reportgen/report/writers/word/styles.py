@@ -43,6 +43,16 @@ def open_template(path: Path) -> Document:
         ) from None
 
 
+def emptied(path: Path) -> bytes:
+    """The template without its text, or the names of those who wrote it."""
+    document, stream = open_template(path), io.BytesIO()
+    _keep_last_section(document)
+    document.core_properties.author = document.core_properties.last_modified_by = ""
+    document.save(stream)
+    with zipfile.ZipFile(stream) as package:
+        return repeatable_zip({name: package.read(name) for name in package.namelist()})
+
+
 def reference(page: Page) -> Document:
     try:
         ours = parse_xml(page.style("word.xml").strip())
