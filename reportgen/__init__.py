@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reportgen.example import read_table, worked_example
-    from reportgen.pipeline import build, render, verify
+    from reportgen.marking.verification import verify, verify_all
+    from reportgen.pipeline import build, render
     from reportgen.svm.estimator import SMOClassifier
 
 __version__ = "1.0.0"
-__all__ = ["SMOClassifier", "build", "read_table", "render", "verify", "worked_example"]
+__all__ = ["SMOClassifier", "build", "read_table", "render", "verify", "verify_all", "worked_example"]
 
 _HOMES = {
     "SMOClassifier": "svm.estimator",
     "build": "pipeline",
     "render": "pipeline",
-    "verify": "pipeline",
+    "verify": "marking.verification",
+    "verify_all": "marking.verification",
     "read_table": "example",
     "worked_example": "example",
 }

@@ -56,7 +56,7 @@ Missing = Annotated[
 Sheet = Annotated[Text, _option("NAME", "The sheet of a workbook.")]
 Encoding = Annotated[Text, _option("NAME", "The text encoding, such as gbk. Default: detected.")]
 Sample = Annotated[Text, _option("N", "Study a random sample of N rows.")]
-Seed = Annotated[Text, _option("N", "The only source of randomness. Default: 42.")]
+Seed = Annotated[Text, _option("N|student-id", "The only source of randomness. Default: 42.")]
 CoverField = Annotated[Text, _option("TEXT", "On the cover.")]
 Notes = Annotated[Text, _option("DIR", "Your own text, a Markdown file for each section.")]
 Templates = Annotated[Text, _option("DIR", "Templates and stylesheets that override ours.")]
@@ -71,6 +71,7 @@ Zip = Annotated[Switch, _flag("--zip", "Also write a submission archive.")]
 Include = Annotated[Texts, _option("PATH", "A file or folder to add to the zip. Repeats.")]
 NoTimings = Annotated[Switch, _flag("--no-timings", "Leave clock times out, so that a rebuild is identical.")]
 Jobs = Annotated[Text, _option("N", "Cores to use. Default: all.")]
+Scheduler = Annotated[Text, _option("ADDRESS", "Run the fits on this Dask scheduler.")]
 NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cache.")]
 
 
@@ -195,7 +196,7 @@ def build(
     include: Include = None,
     no_timings: NoTimings = None,
     jobs: Jobs = None,
-    scheduler: Annotated[Text, _option("ADDRESS", "Run the fits on this Dask scheduler.")] = None,
+    scheduler: Scheduler = None,
     no_cache: NoCache = None,
 ) -> None:
     """Run the study and write the report."""
@@ -283,19 +284,36 @@ def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> N
 
 @app.command()
 def verify(
-    folder: Saved,
-    dataset: Annotated[Texts, _option("FILE", "A data file that is not near DIR. Repeats.")] = None,
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Folders and zips, such as *.zip.")],
+    summary: Annotated[Path | None, _option("FILE.csv", "Also write a row for each submission.")] = None,
+    config: Annotated[Path | None, _option("FILE", "The teacher's settings, to compare with.")] = None,
+    dataset: Annotated[Texts, _option("FILE", "A data file that a submission lacks. Repeats.")] = None,
     solver: Solver = None,
     experiment: Experiment = None,
+    lang: Annotated[Text, _option("en|zh", "The language of the messages.")] = None,
+    time_limit: Annotated[Text, _option("SECONDS", "For each step of one submission. Default: 600.")] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
-    """Run a saved study again and say which numbers differ."""
-    with showing_log():
-        from reportgen import pipeline
+    """Run saved studies again, and check their numbers and their reports."""
+    from reportgen.marking import summary as told
+    from reportgen.marking.verification import verify_all
 
-        verdict = pipeline.verify(folder, dataset or (), solver=solver, experiment=experiment, jobs=jobs)
-    print(verdict)
-    raise typer.Exit(0 if verdict.matches else 1)
+    if summary:
+        told.require_writable(summary)
+    options = {"solver": solver, "experiment": experiment, "lang": lang, "jobs": jobs, "scheduler": scheduler}
+    with showing_log():
+        verdicts = verify_all(paths, dataset or (), config=config, time_limit=time_limit, **options)
+    first, *others = verdicts
+    if others or summary:
+        print(*told.lines(verdicts), sep="\n")
+    elif first.error:
+        raise first.error
+    else:
+        print(first, told.identity(first), sep="\n")
+    if summary:
+        told.write_summary(summary, verdicts)
+    raise typer.Exit(0 if all(verdict.matches for verdict in verdicts) else 1)
 
 
 def _refuse_repeats(arguments: list[str]) -> None:

@@ -17,6 +17,8 @@ from reportgen.errors import InputError, unknown
 from reportgen.spec import (
     COVER_FIELDS,
     COVER_OPTIONS,
+    DERIVED,
+    PERSONAL_SEED,
     Files,
     Presentation,
     Run,
@@ -24,11 +26,12 @@ from reportgen.spec import (
     Spec,
     Study,
     canonical,
+    seed_of,
 )
 
 Group = TypeVar("Group", bound=Settings)
 GROUPS = (Study, Presentation, Files, Run)
-KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields if key not in ("fixed", "lists")}
+KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields if key not in DERIVED}
 PLURALS = {f"{key}s": key for key in ("dataset", "kernel", "format", "plot_feature", "solver", "experiment")}
 PLURALS["class"] = "classes"  # the option's own name is a keyword in Python
 SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache", "group")}
@@ -38,7 +41,7 @@ TRAINING = ("dataset", "test", "validation", "solver", "solver_options", "experi
 
 def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presentation | None = None) -> Spec:
     """`saved` gives the presentation settings that neither the options nor the file name."""
-    stated = _read(Path(config)) if config else {}
+    stated = stated_in(Path(config)) if config else {}
     given = _by_key({key: value for key, value in options.items() if value is not None}, "")
     given |= {key: as_source(given[key]) for key in ("test", "validation") if key in given}
     given |= {"dataset": as_sources(given["dataset"])} if "dataset" in given else {}
@@ -50,9 +53,16 @@ def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presen
             *COVER_OPTIONS
         } - stated.keys() - given.keys():
             values.pop(key, None)
+    presentation = _validate(Presentation, values, places)
+    if canonical(str(values.get("seed"))) == canonical(PERSONAL_SEED):
+        if not (presentation.student or "").strip():
+            raise InputError(
+                "the seed is to come from your student ID. Give --student-id, or student_id in report.toml."
+            )
+        values |= {"seed": seed_of(presentation.student or ""), "personal_seed": True}
     return Spec(
         study=_validate(Study, values, places),
-        presentation=_validate(Presentation, values, places),
+        presentation=presentation,
         files=_validate(Files, values, places),
         run=_validate(Run, values, places),
     )
@@ -85,7 +95,7 @@ def _dates_as_text(value: Any) -> Any:
     return str(value) if isinstance(value, datetime.date) else value
 
 
-def _read(config: Path) -> dict[str, Any]:
+def stated_in(config: Path) -> dict[str, Any]:
     try:
         text = read_prose(config)
         values = _by_key(tomllib.loads(text), f"{config}: ")

@@ -1,8 +1,8 @@
-"""Build, render and verify: each a short function that shows its stages."""
+"""Build and render: each a short function that shows its stages."""
 
 import functools
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -21,10 +21,10 @@ from reportgen.data.summary import notices
 from reportgen.errors import InputError, NoPangoError, ReportError
 from reportgen.output import alerts, archive
 from reportgen.output.publish import publish, require_ours
-from reportgen.output.verdict import Verdict, judge, named_as_saved, saved_options
+from reportgen.output.recall import named_as_saved, saved_options
 from reportgen.own.program import Code
 from reportgen.report.content.cover import cover_fields, file_stem, safe_name
-from reportgen.report.content.page import compose
+from reportgen.report.content.page import Page, compose
 from reportgen.report.content.templating import compiling, require_known_templates
 from reportgen.report.document import DOCUMENT, Document, gather, read_document
 from reportgen.report.figures.catalogue import own_style
@@ -36,7 +36,7 @@ from reportgen.report.writers import has_css, pdf_engine, writer
 from reportgen.results import storage
 from reportgen.results.saved import DatasetResults, Results
 from reportgen.results.storage import LOG, RESULTS, TIMINGS, Stored
-from reportgen.spec import Record, Spec
+from reportgen.spec import Files, Presentation, Record, Spec, seed_of
 
 log = logging.getLogger(__name__)
 Location = str | Path
@@ -66,7 +66,7 @@ def build(
         stored = cache.get(
             content, lambda: storage.store(*_study(_told(read()), spec, code, observer, cache))
         )
-        stored, results = _restored(stored, spec, folder)
+        stored, results = restored(stored, spec.presentation, folder)
         if not observer.used:
             _tell_reading(results.datasets)
         packed = archive.data_entries(read(), results) if spec.run.zip and archive.needs_data(results) else {}
@@ -83,7 +83,11 @@ def render(
     folder, target = Path(folder), Path(out or folder)
     stored, saved = storage.read_stored(folder), read_document(folder)
     spec = resolve(options, config, saved.presentation if saved else None)
-    stored, results = _restored(stored, spec, folder)
+    stored, results = restored(stored, spec.presentation, folder)
+    if results.settings.personal_seed and results.settings.seed != seed_of(spec.presentation.student or ""):
+        log.warning(
+            "the seed of these results belongs to another student ID, which `verify` will say. Use `build`."
+        )
     document = _checked(gather(spec, [dataset.name for dataset in results.datasets], saved), spec, target)
     packed = {}
     if spec.run.zip and archive.needs_data(results):
@@ -92,28 +96,27 @@ def render(
         return _write(stored, results, document, spec, queue, target, packed)
 
 
-def verify(
-    folder: Location,
-    datasets: "Source | Sequence[Source]" = (),
-    *,
-    solver: str | Sequence[str] | None = None,
-    experiment: Location | Sequence[Location] | None = None,
-    jobs: int | str | None = None,
-) -> Verdict:
-    """Runs the saved study again, uncached, and compares. No code of the author's runs unless it is named."""
-    folder = Path(folder)
-    stored = storage.read_stored(folder)
-    saved = storage.restore(stored, folder)
-    options = {
-        "solver": solver,
-        "solver_options": saved.solver_options,
-        "experiment": experiment,
-        "jobs": jobs,
-    }
-    spec = resolve(saved_options(saved, folder, datasets) | options, None)
+def study_again(saved: Results, options: Mapping[str, Any]) -> Results:
+    """Uncached, and with no report."""
+    spec = resolve(options, None)
     read, uncached = named_as_saved(_read(spec), saved), Cache(STUDY, enabled=False)
-    fresh, _ = _study(read, spec, Code.of(spec.files), _Observer(None), uncached)
-    return judge(storage.parse(stored.results, folder / RESULTS), fresh)
+    return _study(read, spec, Code.of(spec.files), _Observer(None), uncached)[0]
+
+
+def restored(stored: Stored, presentation: Presentation, folder: Path) -> tuple[Stored, Results]:
+    """Even a fresh report is made from the saved form alone."""
+    kept = stored if presentation.timings else storage.without_timings(stored)
+    results = storage.restore(kept, folder)
+    if results.migrated:
+        from reportgen.study.findings.decide import decided_again
+
+        results = decided_again(results)
+    return kept, results
+
+
+def page_of(results: Results, document: Document, files: Files, queue: JobQueue) -> Page:
+    drawings = Gallery(queue, document.presentation, files.font).collect(results)
+    return compose(results, document, drawings, files, queue.get(compiling()))
 
 
 @dataclass
@@ -199,7 +202,9 @@ def _told(datasets: list[Dataset]) -> list[Dataset]:
 
 def _packed_again(results: Results, folder: Path, spec: Spec) -> dict[str, bytes]:
     named = [source for source in (*spec.run.dataset, *spec.run.given.values()) if source]
-    datasets = named_as_saved(_read(resolve(saved_options(results, folder, named), None)), results)
+    datasets = named_as_saved(
+        _read(resolve(saved_options(results, folder, named, nearby=True), None)), results
+    )
     for data, saved in zip(datasets, results.datasets, strict=True):
         if (data.origin.sha256, data.origin.given) != (saved.sha256, saved.origin.given):
             raise InputError(f"{saved.origin.source} has changed since the study ran. Use `build --zip`.")
@@ -239,17 +244,6 @@ def _tell_reading(datasets: Iterable[Dataset | DatasetResults]) -> None:
             log.info(line)
 
 
-def _restored(stored: Stored, spec: Spec, folder: Path) -> tuple[Stored, Results]:
-    """Even a fresh report is made from the saved form alone."""
-    kept = stored if spec.presentation.timings else storage.without_timings(stored)
-    results = storage.restore(kept, folder)
-    if results.migrated:
-        from reportgen.study.findings.decide import decided_again
-
-        results = decided_again(results)
-    return kept, results
-
-
 def _write(
     stored: Stored,
     results: Results,
@@ -264,8 +258,7 @@ def _write(
     for line in alerts.advice_of(results):
         log.info(line)
     log.debug("typesetting")
-    drawings = Gallery(queue, spec.presentation, spec.files.font).collect(results)
-    page, stem = compose(results, document, drawings, spec.files, queue.get(compiling())), file_stem(document)
+    page, stem = page_of(results, document, spec.files, queue), file_stem(document)
     files, no_pango = {}, None
     try:
         for kind in sorted(spec.presentation.format, key="pdf".__eq__):

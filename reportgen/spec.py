@@ -1,7 +1,9 @@
 """The settings, validated once. Flags, `report.toml` and Python arguments all become these."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from hashlib import sha256
 from itertools import product
 from math import inf, prod
 from pathlib import Path
@@ -36,6 +38,8 @@ MAX_PLOT_FEATURES = 6
 FIXABLE = ("C", "gamma", "sigma", "degree", "coef0")
 MOST_SETTINGS = 1_000  # that the lists give for one kernel
 TEST_SIZE = 0.2
+DERIVED = ("personal_seed", "fixed", "lists")
+PERSONAL_SEED = "student-id"
 COVER_FIELDS = (
     *COVER_OPTIONS,
     "experiment",
@@ -65,6 +69,12 @@ CHINESE_SECTIONS = {
 def canonical(key: str) -> str:
     """A key as it is known inside: `Student-ID` and `student id` are both `student_id`."""
     return "_".join(key.lower().replace("-", " ").split())
+
+
+def seed_of(student_id: str) -> int:
+    """Letter case, width and spaces do not count."""
+    plain = "".join(unicodedata.normalize("NFKC", student_id).casefold().split())
+    return int.from_bytes(sha256(plain.encode(errors="replace")).digest()[:4])
 
 
 def _one_of(what: str, choices: Iterable[str]) -> AfterValidator:
@@ -230,7 +240,8 @@ class Study(Reading):
     class_weight: Annotated[str, _one_of("class weight", ("balanced", "none"))] | None = None
     search: Annotated[str, _one_of("search", ("wide", "narrow"))] = "wide"
     laplacian_scale: Annotated[str, _one_of("Laplacian scale", ("root", "plain"))] = "root"
-    # These two follow from the options, and are none themselves.
+    # These follow from the options, and are none themselves.
+    personal_seed: bool = False  # the seed was computed from the student ID
     fixed: tuple[str, ...] = ()  # which of `FIXABLE` and test_size the user gave
     lists: Lists = Field(default_factory=Lists)
 
@@ -279,7 +290,7 @@ class Study(Reading):
     def as_options(self) -> dict[str, Any]:
         """Those that give these settings again."""
         unset = {*FIXABLE, *(["test_size"] if self.test_size == TEST_SIZE else [])} - set(self.fixed)
-        options = self.model_dump(exclude_none=True, exclude={"fixed", "lists", *unset})
+        options = self.model_dump(exclude_none=True, exclude={*DERIVED, *unset})
         return options | {key: values for key, values in self.lists if values}
 
 
@@ -351,6 +362,13 @@ class Presentation(Settings):
     outline: Annotated[tuple[Chapter, ...], BeforeValidator(_chapters), AfterValidator(_placed_once)] = ()
     file_name: str = "report"
     timings: bool = True
+
+    @property
+    def student(self) -> str | None:
+        """The student ID on the cover."""
+        return self.student_id or next(
+            (value for key, value in self.cover.items() if canonical(key) == "student_id"), None
+        )
 
     def shows(self, section: str) -> bool:
         """An outline leaves out what it does not place, apart from the front and the back."""

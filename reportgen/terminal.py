@@ -17,7 +17,12 @@ class _Handler(logging.Handler):
             prefix = "Warning: " if record.levelno >= logging.WARNING else ""
             print(prefix + record.getMessage(), file=sys.stderr)
         elif self._status:
-            self._status.update(self._status.task_ids[0], description=record.getMessage())
+            task, counted = self._status.task_ids[0], getattr(record, "progress", None)
+            if counted and counted[1] > 1:
+                self._status.update(
+                    task, completed=counted[0], total=counted[1], count="{}/{}".format(*counted)
+                )
+            self._status.update(task, description=record.getMessage())
 
 
 @contextmanager
@@ -36,15 +41,21 @@ def showing_log() -> Iterator[None]:
 
 def _progress() -> Any:
     from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    class Bar(BarColumn):
+        def render(self, task: Any) -> Any:
+            return super().render(task) if task.total else ""
 
     progress = Progress(
         SpinnerColumn("line"),  # ASCII, for any console
         TimeElapsedColumn(),
         TextColumn("{task.description}", markup=False),
+        Bar(),
+        TextColumn("{task.fields[count]}"),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
     )
-    progress.add_task("starting", total=None)
+    progress.add_task("starting", total=None, count="")
     return progress

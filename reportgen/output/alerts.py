@@ -57,7 +57,7 @@ def advice_of(results: Results) -> Iterator[str]:
     for one in results.findings:
         if one.kind == "recommendation" and not results.settings.quick:
             yield (
-                f"{one.dataset}: the report recommends {_model(one)}. "
+                f"{one.dataset}: the report recommends {model_of(one)}. "
                 f"Expect {one.score:.1%} ({one.low:.1%} to {one.high:.1%})."
             )
         elif one.kind in ("test_score", "own_test_score"):
@@ -73,7 +73,7 @@ def advice_of(results: Results) -> Iterator[str]:
             yield f"{adapter.name} was given {values}. [solver_options] in report.toml sets others."
 
 
-def _model(finding: Finding) -> str:
+def model_of(finding: Finding) -> str:
     values = ((name, getattr(finding, name, None)) for name in FIXABLE)
     setting = (
         f"{name} = {value if value in ('scale', 'auto') else format(float(value), '.3g')}"

@@ -24,7 +24,7 @@ from reportgen.report.pictures import Picture
 from reportgen.report.zipping import repeatable_zip
 from reportgen.results.saved import Results
 from reportgen.results.storage import RESULTS
-from reportgen.spec import Files, Spec
+from reportgen.spec import PERSONAL_SEED, Files, Spec
 
 SETTINGS = "report.toml"
 MOST_INCLUDED = 200 * 2**20
@@ -107,6 +107,7 @@ def pack(
     )
     options |= {"time_limit": spec.run.time_limit} if results.programs else {}
     settings = results.settings.as_options() | document.presentation.model_dump(exclude_none=True)
+    settings |= {"seed": PERSONAL_SEED} if results.settings.personal_seed else {}
     entries |= {LEDGER: ledger_of(outputs), SETTINGS: tomli_w.dumps(options | settings).encode()}
     entries["README.txt"] = _read_me(document, results).encode("utf-8-sig")
     taken = {name.casefold() for name in entries}

@@ -15,6 +15,7 @@ from reportgen.report.metadata import without_metadata
 from reportgen.report.notes.folder import read_notes
 from reportgen.report.notes.note import Note
 from reportgen.report.pictures import picture_uri
+from reportgen.report.release import Release, this_release
 from reportgen.results.storage import damaged, parse
 from reportgen.spec import Presentation, Record, Spec
 
@@ -33,6 +34,8 @@ class Document(Record):
     logo: str | None = None
     own_templates: tuple[str, ...] = ()  # names only: templates are code, and run only when asked for
     word_template: str | None = None  # its name, likewise
+    font: str | None = None  # likewise
+    release: Release | None = None
 
     @property
     def shown_notes(self) -> dict[str, Note]:
@@ -74,6 +77,8 @@ def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -
         logo=picture_uri(files.logo) if files.logo else saved.logo if saved else None,
         own_templates=_own_templates(files.templates) if files.templates else (),
         word_template=files.word_template.name if files.word_template else None,
+        font=files.font.name if files.font else None,
+        release=this_release(),
     )
     return _as_published(document)
 

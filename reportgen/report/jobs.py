@@ -53,6 +53,11 @@ class JobQueue:
         made: Value = self._made[job.content]
         return made
 
+    def forget_past(self, most: int) -> None:
+        """For a queue that lives long."""
+        if len(self._made) > most:
+            self._made = dict(list(self._made.items())[: most // 2])
+
     def collect(self, jobs: Sequence[Job[Value]]) -> list[Value]:
         """The workers take jobs from the front, and this process from the back."""
         for job in jobs:

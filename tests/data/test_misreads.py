@@ -73,12 +73,14 @@ def test_mixed_units_are_no_identifier(read, frame, units):
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [
-        ("cp1251", "длина ширина вид"),
-        ("big5", "長度 重量 種類"),
-        ("cp949", "길이 무게 나무의종류"),
-        ("gbk", "a b 状态"),
-    ],
+    list(
+        {
+            "cp1251": "длина ширина вид",
+            "big5": "長度 重量 種類",
+            "cp949": "길이 무게 종류",
+            "gbk": "a b 状态",
+        }.items()
+    ),
 )
 def test_other_encodings_are_read_right_or_asked_for(read, frame, encoding, names):
     data = frame.to_csv(index=False, header=names.split()).encode(encoding)
@@ -97,7 +99,8 @@ def test_names_that_cannot_be_printed_are_refused_before_any_fit(here, draft, fr
 
 
 def test_all_that_weka_allows(read, frame, is_frame):
-    head = "@relation\tr\n@attribute\t'it\\'s'\tnumeric\n@attribute w real\n@attribute t {ash,elm,oak} % why\n@data\n"
+    head = "@relation\tr\n@attribute\t'it\\'s'\tnumeric\n@attribute w real\n"
+    head += "@attribute t {ash,elm,oak} % why\n@data\n"
     forms = ("{}\t{}\t{}", "{},{},{} % note", "{}, {}, '{}', {{2}}", "{{0 {}, 1 {}, 2 {}}}")
     data = read(head + "\n".join(forms[at % 4].format(*row) for at, row in enumerate(frame.to_numpy())))
     is_frame(data)

@@ -22,6 +22,7 @@ def saved(here, draft, blobs):
         results = json.loads(Path("out/results.json").read_bytes())
         change(results)
         Path("out/results.json").write_text(json.dumps(results))
+        render("out", jobs=1)
 
     return edit
 
@@ -146,5 +147,6 @@ def test_only_svcs_sigmoid_fits_may_differ(here, draft, cli, solver, kernel, sta
     )
     fit["correct"] -= 1
     Path("out/results.json").write_text(json.dumps(results))
+    render("out", jobs=1)
     result = cli("verify", "out")
     assert (result.status, "sigmoid" in result.out) == (status, kernel == "sigmoid")

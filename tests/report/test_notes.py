@@ -82,7 +82,7 @@ def test_a_missing_folder_is_named(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 @pytest.mark.parametrize(
-    "text", ["好", "小结", "王喆的实验：\n间隔为 $2/\\|w\\|$。", "<!-- replace -->\nCafé ± 1"]
+    "text", ["好", "小结", "王喆的实验：\n间隔为 $2/\\|w\\|$。", "<!-- replace -->\n误差 ± 1"]
 )
 def test_encodings_and_line_ends(tmp_path, encoding, text):
     assert read(tmp_path, {"aim.md": text.replace("\n", "\r\n").encode(encoding)})["aim"].text == text

@@ -1,0 +1,1 @@
+"""Checks what students hand in: the numbers, the report, and whose work it is."""
