@@ -21,8 +21,15 @@ _FREE = ("encoding", "plot_feature", "details", "image")  # they change no score
 Json = dict[str, Any]
 
 
-def judge(saved: Json, now: Json) -> Checked:
-    checked = _circumstances(saved, now)
+def judge(saved: Json, now: Json | None) -> Checked:
+    """`now` is None where the study could not run again."""
+    edited = settings_digest(saved["settings"]) != saved["settings_sha256"]
+    settings = "Settings: changed since the study ran." if edited else "Settings: unchanged."
+    checked = Checked(["settings: edited"] * edited, [], [settings])
+    if now is None:
+        return checked
+    data, versions = _circumstances(saved, now)
+    checked.remarks = [data, settings, versions]
     if saved.get("own_solver") and not now["own_solver"]:
         name = saved["own_solver"]["name"]
         checked.unchecked.append(
@@ -56,24 +63,21 @@ def judge(saved: Json, now: Json) -> Checked:
     return checked
 
 
-def _circumstances(saved: Json, now: Json) -> Checked:
+def _circumstances(saved: Json, now: Json) -> tuple[str, str]:
     changed = ", ".join(
         a["name"]
         for a, b in zip(saved["datasets"], now["datasets"], strict=True)
         if a["sha256"] != b["sha256"]
     )
-    edited = settings_digest(saved["settings"]) != saved["settings_sha256"]
     versions = ", ".join(
         f"{name} {saved['versions'].get(name)} -> {version}"
         for name, version in now["versions"].items()
         if saved["versions"].get(name) != version
     )
-    remarks = [
+    return (
         f"Data: changed ({changed})." if changed else "Data: unchanged.",
-        "Settings: changed since the study ran." if edited else "Settings: unchanged.",
         f"Library versions: changed ({versions})." if versions else "Library versions: unchanged.",
-    ]
-    return Checked(["settings: edited"] * edited, [], remarks)
+    )
 
 
 def _reduce_format_1(held: Json, now: Json) -> None:

@@ -143,8 +143,8 @@ def run_again(submission: Submission) -> str:
 def check(submission: Submission, fresh: str | None, teacher: Teacher) -> tuple[Checked, Work]:
     folder, checked = submission.folder, submission.checked
     results, document = _load(folder)
-    if fresh:
-        checked += judge(storage.parse((folder / RESULTS).read_bytes(), folder / RESULTS), json.loads(fresh))
+    saved = storage.parse((folder / RESULTS).read_bytes(), folder / RESULTS)
+    checked += judge(saved, json.loads(fresh) if fresh else None)
     of_reports, page = check_reports(folder, results, document)
     notes = document.shown_notes.values() if document else ()
     return checked + of_reports, work_of(notes, results.own_files, page, teacher.texts, teacher.sources)
