@@ -16,6 +16,7 @@ import typer
 from reportgen import __version__
 from reportgen.errors import InputError, ReportError
 from reportgen.terminal import showing_log
+from reportgen.wording import one_language, tr
 
 app = typer.Typer(
     help="Runs a support-vector-machine study and typesets it as an HTML, PDF or Word lab report.",
@@ -89,9 +90,8 @@ def _refuse_early(options: dict[str, Any]) -> None:
     from reportgen.config import resolve
     from reportgen.data.sources import is_builtin, locate
 
-    for source in resolve(
-        {key: value for key, value in options.items() if key != "config"}, None
-    ).run.dataset:
+    flags = {key: value for key, value in options.items() if key != "config"}
+    for source in resolve(flags, options.get("config")).run.dataset:
         if not is_builtin(source):
             locate(source)
 
@@ -324,9 +324,10 @@ def _refuse_repeats(arguments: list[str]) -> None:
     command = getattr(typer.main.get_command(app), "commands", {}).get(arguments[0])
     for option in command.params if command else ():
         if not option.multiple and option.opts[0].startswith("--") and given.count(option.opts[0]) > 1:
-            raise InputError(f"{option.opts[0]} is given twice, and takes one value. Keep one.")
+            raise InputError(tr("{} is given twice, and takes one value. Keep one.", option.opts[0]))
 
 
+@one_language()
 def run(arguments: list[str]) -> int:
     try:
         _refuse_repeats(arguments)
@@ -337,10 +338,10 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         message, status = error.format_message(), 2
     except MemoryError:
-        message, status = "out of memory. Study fewer rows with --sample N.", 1
+        message, status = tr("out of memory. Study fewer rows with --sample N."), 1
     except OSError as error:
         message, status = str(error), 1
-    print(f"Error: {message}", file=sys.stderr)
+    print(tr("Error: {}", message), file=sys.stderr)
     return status
 
 

@@ -18,6 +18,7 @@ from reportgen.spec import (
     COVER_FIELDS,
     COVER_OPTIONS,
     DERIVED,
+    LANGUAGES,
     PERSONAL_SEED,
     Files,
     Presentation,
@@ -28,6 +29,7 @@ from reportgen.spec import (
     canonical,
     seed_of,
 )
+from reportgen.wording import later, speak, tr
 
 Group = TypeVar("Group", bound=Settings)
 GROUPS = (Study, Presentation, Files, Run)
@@ -37,11 +39,22 @@ PLURALS["class"] = "classes"  # the option's own name is a keyword in Python
 SWITCHED_OFF = {f"no_{key}": key for key in ("stratify", "timings", "cache", "group")}
 PATHS = ("out", "test", "validation", *(key for key in Files.model_fields if key != "solver_options"))
 TRAINING = ("dataset", "test", "validation", "solver", "solver_options", "experiment", "scheduler")
+_RULES = {
+    **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), later("be a valid integer")),
+    **dict.fromkeys(("float_parsing", "float_type", "finite_number"), later("be a valid number")),
+    **dict.fromkeys(("bool_parsing", "bool_type"), later("be true or false")),
+    "string_type": later("be text in quotes"),
+    "greater_than": later("be greater than {gt:.12g}"),
+    "greater_than_equal": later("be greater than or equal to {ge:.12g}"),
+    "less_than": later("be less than {lt:.12g}"),
+    "less_than_equal": later("be less than or equal to {le:.12g}"),
+}
 
 
 def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presentation | None = None) -> Spec:
     """`saved` gives the presentation settings that neither the options nor the file name."""
-    stated = stated_in(Path(config)) if config else {}
+    _heed(options.get("lang") or (saved and saved.lang))
+    stated = stated_in(Path(config), sets_language=not options.get("lang")) if config else {}
     given = _by_key({key: value for key, value in options.items() if value is not None}, "")
     given |= {key: as_source(given[key]) for key in ("test", "validation") if key in given}
     given |= {"dataset": as_sources(given["dataset"])} if "dataset" in given else {}
@@ -57,7 +70,10 @@ def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presen
     if canonical(str(values.get("seed"))) == canonical(PERSONAL_SEED):
         if not (presentation.student or "").strip():
             raise InputError(
-                "the seed is to come from your student ID. Give --student-id, or student_id in report.toml."
+                tr(
+                    "the seed is to come from your student ID. Give --student-id, "
+                    "or student_id in report.toml."
+                )
             )
         values |= {"seed": seed_of(presentation.student or ""), "personal_seed": True}
     return Spec(
@@ -71,7 +87,7 @@ def resolve(options: Mapping[str, Any], config: str | Path | None, saved: Presen
 def require_presentation_only(options: Mapping[str, Any]) -> None:
     for key in _by_key(options, ""):
         if key in Study.model_fields or key in TRAINING:
-            raise InputError(f"render trains nothing, so it cannot take {key}. Use build.")
+            raise InputError(tr("render trains nothing, so it cannot take {}. Use build.", key))
 
 
 def _by_key(values: Mapping[str, Any], place: str) -> dict[str, Any]:
@@ -84,7 +100,7 @@ def _by_key(values: Mapping[str, Any], place: str) -> dict[str, Any]:
         if key not in KEYS:
             raise InputError(place + unknown("setting", given, KEYS.values()))
         if KEYS[key] in by_key:
-            raise InputError(f"{place}{KEYS[key]} is set twice. Keep one.")
+            raise InputError(tr("{}{} is set twice. Keep one.", place, KEYS[key]))
         by_key[KEYS[key]] = _dates_as_text(value)
     return by_key
 
@@ -95,12 +111,20 @@ def _dates_as_text(value: Any) -> Any:
     return str(value) if isinstance(value, datetime.date) else value
 
 
-def stated_in(config: Path) -> dict[str, Any]:
+def _heed(language: object) -> None:
+    """Before anything is checked, so that every complaint is in that language."""
+    if (code := str(language).strip().lower()) in LANGUAGES:
+        speak(code)
+
+
+def stated_in(config: Path, *, sets_language: bool = False) -> dict[str, Any]:
     try:
         text = read_prose(config)
+        if sets_language and (line := re.search(r"(?im)^\s*lang\s*[=＝]\W*(\w+)", text)):
+            _heed(line[1])  # even if the rest is no TOML
         values = _by_key(tomllib.loads(text), f"{config}: ")
     except OSError as error:
-        raise InputError(f"{config}: cannot read the settings: {error.strerror}.") from None
+        raise InputError(tr("{}: cannot read the settings: {}.", config, error.strerror)) from None
     except tomllib.TOMLDecodeError as error:
         number = (
             int(found[1])
@@ -108,7 +132,12 @@ def stated_in(config: Path) -> dict[str, Any]:
             else text.rstrip().count("\n") + 1
         )
         raise InputError(
-            f"{config}, line {number}: {_advice(''.join(text.splitlines()[number - 1 : number]), error)}"
+            tr(
+                "{}, line {}: {}",
+                config,
+                number,
+                _advice("".join(text.splitlines()[number - 1 : number]), error),
+            )
         ) from None
     for key in {"dataset", "file_name", *PATHS} & values.keys():
         paths = values[key] if isinstance(values[key], list) else [values[key]]
@@ -137,7 +166,7 @@ def stated_in(config: Path) -> dict[str, Any]:
 
 
 def _backslashes() -> str:
-    return (
+    return tr(
         "in double quotes, a backslash starts an escape. Write paths with / in place of \\, "
         "or in 'single quotes'."
     )
@@ -148,12 +177,14 @@ def _advice(line: str, error: Exception) -> str:
     if "\\" in line:
         return _backslashes()
     if word := re.search(r"(?i)=\s*(true|false|inf)\s*(#|$)", line):
-        return f"write {word[1].lower()} in small letters." if not word[1].islower() else f"{error}."
+        return tr("write {} in small letters.", word[1].lower()) if not word[1].islower() else f"{error}."
     if re.search(r"=\s*None\b", line):
-        return "there is no None here. Remove the line, or start it with #."
+        return tr("there is no None here. Remove the line, or start it with #.")
     if "overwrite" in str(error) or "twice" in str(error):
-        return "this is set twice. Keep one."
-    return f"{error}. Put text, student IDs and Chinese keys in straight quotes, and use plain spaces and =."
+        return tr("this is set twice. Keep one.")
+    return tr(
+        "{}. Put text, student IDs and Chinese keys in straight quotes, and use plain spaces and =.", error
+    )
 
 
 def _check_cover_key(key: str, config: Path) -> None:
@@ -161,11 +192,18 @@ def _check_cover_key(key: str, config: Path) -> None:
     if canonical(key) in COVER_FIELDS:
         return
     if canonical(key) in (*KEYS, *PLURALS, *SWITCHED_OFF):
-        raise InputError(f"{config}: {key} is a setting, not a cover field. Move it above the [cover] line.")
+        raise InputError(
+            tr("{}: {} is a setting, not a cover field. Move it above the [cover] line.", config, key)
+        )
     if key.islower() and (near := get_close_matches(key, COVER_FIELDS, n=1, cutoff=0.8)):
         raise InputError(
-            f"{config}: [cover] has '{key}'. Did you mean '{near[0]}'? "
-            f"For a field of your own, write '{key.title()}'."
+            tr(
+                "{}: [cover] has '{}'. Did you mean '{}'? For a field of your own, write '{}'.",
+                config,
+                key,
+                near[0],
+                key.title(),
+            )
         )
 
 
@@ -188,5 +226,6 @@ def _validate(group: type[Group], values: Mapping[str, Any], places: Mapping[str
             rule = re.sub(
                 r"^(Input|Value|Tuple) should|, unable to parse.*| after validation", "", error["msg"]
             )
-            message = f"{name} cannot be {error['input']!r}: it should {rule.strip()}."
+            known = tr(_RULES.get(error["type"], "")).format(**error.get("ctx", {}))
+            message = tr("{} cannot be {!r}: it should {}.", name, error["input"], known or rule.strip())
         raise InputError(places.get(key, "") + message) from None

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
+from reportgen.wording import tr
+
 
 class ReportError(Exception):
     """The work could not be done, or a check failed."""
@@ -37,6 +39,6 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> str:
     valid = list(choices)
     by_lower = {choice.lower(): choice for choice in valid}
     nearest = get_close_matches(str(given).lower(), by_lower, n=1)
-    hint = f" Did you mean '{by_lower[nearest[0]]}'?" if nearest else ""
+    hint = tr(" Did you mean '{}'?", by_lower[nearest[0]]) if nearest else ""
     shown = ", ".join(valid[:40]) + (", ..." if len(valid) > 40 else "")
-    return f"unknown {what} '{given}'.{hint} Choose from: {shown}."
+    return tr("unknown {} '{}'.{} Choose from: {}.", tr(what), given, hint, shown)

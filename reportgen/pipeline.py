@@ -37,11 +37,13 @@ from reportgen.results import storage
 from reportgen.results.saved import DatasetResults, Results
 from reportgen.results.storage import LOG, RESULTS, TIMINGS, Stored
 from reportgen.spec import Files, Presentation, Record, Spec, seed_of
+from reportgen.wording import one_language, tr
 
 log = logging.getLogger(__name__)
 Location = str | Path
 
 
+@one_language()
 def build(
     datasets: "Source | Sequence[Source] | None" = None,
     out: Location | None = None,
@@ -75,6 +77,7 @@ def build(
     return written
 
 
+@one_language()
 def render(
     folder: Location, out: Location | None = None, *, config: Location | None = None, **options: Any
 ) -> list[Path]:
@@ -86,7 +89,10 @@ def render(
     stored, results = restored(stored, spec.presentation, folder)
     if results.settings.personal_seed and results.settings.seed != seed_of(spec.presentation.student or ""):
         log.warning(
-            "the seed of these results belongs to another student ID, which `verify` will say. Use `build`."
+            tr(
+                "the seed of these results belongs to another student ID, which `verify` will say. "
+                "Use `build`."
+            )
         )
     document = _checked(gather(spec, [dataset.name for dataset in results.datasets], saved), spec, target)
     packed = {}
@@ -167,14 +173,16 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
 
         open_template(spec.files.word_template)
         if "docx" not in spec.presentation.format:
-            log.warning("%s is not used without --format docx.", spec.files.word_template)
+            log.warning(tr("%s is not used without --format docx."), spec.files.word_template)
     if "pdf" in spec.presentation.format and has_css(document, spec.files.templates):
         reads = pdf_engine(document, spec.files.templates) == "weasyprint"
         log.info(
-            "WeasyPrint prints the PDF, with your CSS." if reads else "Your CSS applies to the HTML alone."
+            tr("WeasyPrint prints the PDF, with your CSS.")
+            if reads
+            else tr("Your CSS applies to the HTML alone.")
         )
     if archive.included(spec.files.include) and not spec.run.zip:
-        log.warning("--include has no use without --zip.")
+        log.warning(tr("--include has no use without --zip."))
     kinds = (*spec.presentation.format, *(["zip"] if spec.run.zip else []))
     require_ours(folder, [*(f"{file_stem(document)}.{kind}" for kind in kinds), RESULTS, TIMINGS, DOCUMENT])
     return document
@@ -189,7 +197,7 @@ def _queue(spec: Spec) -> Iterator[JobQueue]:
 
 
 def _read(spec: Spec) -> list[Dataset]:
-    log.debug("reading the data")
+    log.debug(tr("reading the data"))
     from reportgen.data.load import load
 
     return load(spec.run.dataset, spec.study, spec.run.given)
@@ -207,7 +215,9 @@ def _packed_again(results: Results, folder: Path, spec: Spec) -> dict[str, bytes
     )
     for data, saved in zip(datasets, results.datasets, strict=True):
         if (data.origin.sha256, data.origin.given) != (saved.sha256, saved.origin.given):
-            raise InputError(f"{saved.origin.source} has changed since the study ran. Use `build --zip`.")
+            raise InputError(
+                tr("{} has changed since the study ran. Use `build --zip`.", saved.origin.source)
+            )
     return archive.data_entries(datasets, results)
 
 
@@ -230,7 +240,7 @@ def _study(
     )
     with (
         workbench,
-        on_compile(partial(log.info, "Compiling the solver for this machine. Later builds skip this.")),
+        on_compile(partial(log.info, tr("Compiling the solver for this machine. Later builds skip this."))),
     ):
         how: dict[str, Any] = {"jobs": spec.run.jobs or cpu_count(), "scheduler": spec.run.scheduler}
         return run_study(
@@ -257,7 +267,7 @@ def _write(
         log.warning(line)
     for line in alerts.advice_of(results):
         log.info(line)
-    log.debug("typesetting")
+    log.debug(tr("typesetting"))
     page, stem = page_of(results, document, spec.files, queue), file_stem(document)
     files, no_pango = {}, None
     try:

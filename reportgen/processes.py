@@ -7,13 +7,15 @@ from threading import Thread
 from threading import enumerate as threads
 from typing import Any
 
+from reportgen.wording import speak, spoken
+
 
 def new_pool(workers: int, **environment: str) -> Any:
     # Unlike the standard library's pool, loky's does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
     environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=environment)
+    return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(), spoken()), env=environment)
 
 
 def close_pool(pool: Any) -> None:
@@ -24,7 +26,7 @@ def close_pool(pool: Any) -> None:
             thread.join(0.1)  # another pool's would never end
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, language: str) -> None:
     import psutil
 
     def follow() -> None:
@@ -35,5 +37,6 @@ def _serve(parent: int) -> None:
         finally:
             os._exit(1)
 
+    speak(language)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=follow, daemon=True).start()

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from reportgen.errors import InputError, unknown
+from reportgen.wording import tr
 
 BUILTIN_DATASETS = ("iris", "sonar", "wine", "breast-cancer", "digits", "moons", "circles")
 KERNELS = ("linear", "poly", "rbf", "sigmoid", "laplacian")
@@ -101,19 +102,21 @@ def _split(given: Any) -> Any:
 
 def _penalty(C: float) -> float:
     if not (1e-6 <= C <= 1e6 or inf == C):
-        raise ValueError(f"--C cannot be {C:g}. Give a number from 1e-6 to 1e6, or inf for the hard margin.")
+        raise ValueError(
+            tr("--C cannot be {:g}. Give a number from 1e-6 to 1e6, or inf for the hard margin.", C)
+        )
     return C
 
 
 def _size(size: float) -> float:
     if size <= 0 or (size > 1 and size % 1):
-        raise ValueError(f"--sizes cannot hold {size:g}. Give shares up to 1, or whole counts of rows.")
+        raise ValueError(tr("--sizes cannot hold {:g}. Give shares up to 1, or whole counts of rows.", size))
     return size
 
 
 def _shape(given: Any) -> Any:
     if isinstance(given, str) and not re.fullmatch(r"(?i)\s*\d+\s*[x×*]\s*\d+\s*", given):
-        raise ValueError(f"--image takes the height and width in pixels, such as 28x28, not '{given}'.")
+        raise ValueError(tr("--image takes the height and width in pixels, such as 28x28, not '{}'.", given))
     return re.findall(r"\d+", given) if isinstance(given, str) else given
 
 
@@ -125,7 +128,9 @@ def _gamma(given: Any) -> float | str:
             return float(given)
     except (TypeError, ValueError):
         pass
-    raise ValueError(f"gamma cannot be '{given}'. Choose from: scale, auto, or a number above 0, up to 1e6.")
+    raise ValueError(
+        tr("gamma cannot be '{}'. Choose from: scale, auto, or a number above 0, up to 1e6.", given)
+    )
 
 
 def _group(given: Any) -> Any:
@@ -267,11 +272,13 @@ class Study(Reading):
     @model_validator(mode="after")
     def _consistent(self) -> "Study":
         if {"gamma", "sigma"} <= set(self.fixed):
-            raise ValueError("--gamma and --sigma are two ways to give one width. Keep one.")
+            raise ValueError(tr("--gamma and --sigma are two ways to give one width. Keep one."))
         if self.test_size + self.validation_size >= 1:
-            raise ValueError("--test-size and --validation-size leave no rows to train on. Lower one.")
+            raise ValueError(tr("--test-size and --validation-size leave no rows to train on. Lower one."))
         if prod(len(values) or 1 for _, values in self.lists) > MOST_SETTINGS:
-            raise ValueError(f"the lists give over {MOST_SETTINGS:,} settings for a kernel. Shorten them.")
+            raise ValueError(
+                tr("the lists give over {:,} settings for a kernel. Shorten them.", MOST_SETTINGS)
+            )
         return self
 
     @property
@@ -339,9 +346,9 @@ def _placed_once(chapters: tuple[Chapter, ...]) -> tuple[Chapter, ...]:
     names = [name for chapter in chapters for name in chapter.sections]
     for name in (*names, *(titles := [chapter.title for chapter in chapters if chapter.title])):
         if max(names.count(name), titles.count(name)) > 1:
-            raise ValueError(f"outline has '{name}' twice. Keep one.")
+            raise ValueError(tr("outline has '{}' twice. Keep one.", name))
     if any(not chapter.title and len(chapter.sections) != 1 for chapter in chapters):
-        raise ValueError("outline has a chapter that needs a title. Give it one.")
+        raise ValueError(tr("outline has a chapter that needs a title. Give it one."))
     return chapters
 
 
@@ -424,6 +431,9 @@ def solver_parts(reference: str) -> tuple[Path, str]:
     file, _, name = reference.rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(
-            f"--solver takes FILE.py:Class, FILE.py:function or the same of an .ipynb, not '{reference}'."
+            tr(
+                "--solver takes FILE.py:Class, FILE.py:function or the same of an .ipynb, not '{}'.",
+                reference,
+            )
         )
     return Path(file), name

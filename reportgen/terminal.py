@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from reportgen.wording import tr
+
 
 class _Handler(logging.Handler):
     def __init__(self, status: Any) -> None:
@@ -14,7 +16,7 @@ class _Handler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno > logging.DEBUG:
-            prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+            prefix = tr("Warning: ") if record.levelno >= logging.WARNING else ""
             print(prefix + record.getMessage(), file=sys.stderr)
         elif self._status:
             task, counted = self._status.task_ids[0], getattr(record, "progress", None)

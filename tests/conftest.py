@@ -22,6 +22,7 @@ from reportgen.own.workbench import Workbench
 from reportgen.report.writers.weasyprint import load_weasyprint
 from reportgen.spec import Files, Study
 from reportgen.study.run import run_study
+from reportgen.wording import speak
 
 SILENT = SimpleNamespace(started=lambda activity: None, finished=lambda part, builtin: None)
 
@@ -38,6 +39,12 @@ def private_cache(tmp_path_factory):
 def interruptible():
     """A background job ignores Ctrl-C, and its children would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def english():
+    yield
+    speak("en")
 
 
 @pytest.fixture

@@ -16,9 +16,14 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/quickstart.zh.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/quickstart.zh.md", "docs/teachers.md", "docs/teachers.zh.md"]
+)
 def test_commands(page, here, cli):
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for settings in re.findall(r"(?s)```toml\n(.*?)```", text):
+        (here / "report.toml").write_text(settings, encoding="utf-8")
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", text)
     commands = [part.strip() for block in blocks for part in re.split(r"&&|\n", block)]
     ours = [
         shlex.split(command, comments=True)[1:] for command in commands if command.startswith("reportgen ")
@@ -27,7 +32,7 @@ def test_commands(page, here, cli):
     for arguments in ours:
         result = cli(*arguments)
         assert result.status == 0, result.err
-    assert (here / "output/sonar/report.pdf").exists()
+    assert (here / ("class.csv" if "teachers" in page else "output/sonar/report.pdf")).exists()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -16,6 +16,7 @@ from reportgen.data.limits import MIN_ROWS, check_table
 from reportgen.data.table import LABEL_APART, RawColumn, Table, pack
 from reportgen.data.vocabulary import label_rank
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 Shapes = Mapping[str, tuple[int, ...]]
 _ROLES = {
@@ -31,7 +32,7 @@ def read_matlab(data: bytes, sample: int | None) -> Table:
 
     if data.startswith(b"MATLAB 7.3"):
         raise InputError(
-            "MATLAB's version 7.3 files cannot be read. Save it with save(name, 'X', 'y', '-v7')."
+            tr("MATLAB's version 7.3 files cannot be read. Save it with save(name, 'X', 'y', '-v7').")
         )
     shapes = {
         name: shape
@@ -55,7 +56,10 @@ def read_numpy(data: bytes, sample: int | None) -> Table:
         if "allow_pickle" not in str(error):
             raise
         raise InputError(
-            "it holds Python objects, and loading those could run code. Save arrays of numbers or strings."
+            tr(
+                "it holds Python objects, and loading those could run code. "
+                "Save arrays of numbers or strings."
+            )
         ) from None
     return _tables("NumPy", {name: array.shape for name, array in arrays.items()}, arrays.__getitem__, sample)
 
@@ -109,8 +113,11 @@ def _table(
     if matrix is None or (label is None and len(shapes) > 1):
         found = ", ".join(f"{name} ({'×'.join(map(str, shape))})" for name, shape in shapes.items())
         raise InputError(
-            f"it is not clear which variables hold features and labels; there are: {found or 'none'}. "
-            "Save a matrix X with a row for each sample, and a vector y."
+            tr(
+                "it is not clear which variables hold features and labels; there are: {}. "
+                "Save a matrix X with a row for each sample, and a vector y.",
+                found or "none",
+            )
         )
     shape = shapes[matrix][0], math.prod(shapes[matrix][1:])  # an image becomes a row of pixels
     turned = max(shapes[label]) != shape[0] if label else shape[0] == width != shape[1]
@@ -118,7 +125,9 @@ def _table(
     check_table(height, across, sample)
     values = read(matrix).reshape(shape)
     if np.iscomplexobj(values):
-        raise InputError(f"{matrix} holds complex numbers. Save their real and imaginary parts as columns.")
+        raise InputError(
+            tr("{} holds complex numbers. Save their real and imaginary parts as columns.", matrix)
+        )
     columns = columns_of(values.T if turned else values)
     if label:
         cells = _dense(read(label))

@@ -26,9 +26,10 @@ from reportgen.data.sampling import chosen_classes, sample_rows
 from reportgen.data.table import LABEL_APART, Table
 from reportgen.errors import InputError
 from reportgen.spec import Reading
+from reportgen.wording import later, tr
 
 _ROWS_TO_NAME = 10
-_FEWER = "To train on fewer rows and test on none, give --test-size 0."
+_FEWER = later("To train on fewer rows and test on none, give --test-size 0.")
 LARGEST = 1e150  # scaling squares the values, so anything larger is as good as infinite
 
 
@@ -48,8 +49,14 @@ def assemble(
     least = 2 if all_train else MIN_ROWS
     if len(table.rows) < least or len(table.columns) < 2:
         raise InputError(
-            f"the table has {len(table.rows)} rows and {len(table.columns)} columns. "
-            f"A study needs at least {MIN_ROWS} rows, a label and a feature. {_FEWER}"
+            tr(
+                "the table has {} rows and {} columns. A study needs at least {} rows, "
+                "a label and a feature. {}",
+                len(table.rows),
+                len(table.columns),
+                MIN_ROWS,
+                tr(_FEWER),
+            )
         )
     columns = interpret(table)
     names = {column.raw.position: column.name for column in columns if column.raw.position != LABEL_APART}
@@ -65,7 +72,7 @@ def assemble(
     )
     if group is label.column:
         raise InputError(
-            f"--group: '{label.column.name}' is the label. Name the column of persons or objects."
+            tr("--group: '{}' is the label. Name the column of persons or objects.", label.column.name)
         )
     others = [column for column in columns if column is not label.column]
     reasons: dict[Column, Any] = {}
@@ -152,22 +159,38 @@ def _labelled_rows(
     lone = tuple(name for name, keep in zip(levels.names, chosen & ~enough, strict=True) if keep)
     other = np.append(~chosen, False)[levels.codes]
     unlabelled, usable = levels.codes < 0, np.append(enough, False)[levels.codes]
-    where = "the labels have" if label.raw.position == LABEL_APART else f"the label '{label.name}' has"
+    where = (
+        tr("the labels have") if label.raw.position == LABEL_APART else tr("the label '{}' has", label.name)
+    )
     if len(classes) < 2:
-        found = f"only one class ({classes[0]})" if classes else "no class"
+        found = tr("only one class ({})", classes[0]) if classes else tr("no class")
         raise InputError(
-            f"{where} {found} with two or more rows, and a study needs two such classes. "
-            "Add rows, or name another column with --target COLUMN."
+            tr(
+                "{} {} with two or more rows, and a study needs two such classes. Add rows, "
+                "or name another column with --target COLUMN.",
+                where,
+                found,
+            )
         )
     if len(classes) > MAX_CLASSES or len(lone) > usable.sum():
         raise InputError(
-            f"{where} {len(levels.names):,} different values, {len(lone):,} of them in one row only. A study "
-            f"takes up to {MAX_CLASSES} classes of several rows. Name another column with --target COLUMN, "
-            "or merge classes."
+            tr(
+                "{} {:,} different values, {:,} of them in one row only. A study takes up to {} "
+                "classes of several rows. Name another column with --target COLUMN, or merge classes.",
+                where,
+                len(levels.names),
+                len(lone),
+                MAX_CLASSES,
+            )
         )
     if usable.sum() < least:
         raise InputError(
-            f"only {usable.sum()} rows have a usable label. A study needs at least {MIN_ROWS}. {_FEWER}"
+            tr(
+                "only {} rows have a usable label. A study needs at least {}. {}",
+                usable.sum(),
+                MIN_ROWS,
+                tr(_FEWER),
+            )
         )
     y = (np.cumsum(enough) - 1)[levels.codes[usable]]
     sampled = sample_rows(y, reading)
@@ -193,18 +216,31 @@ def check_numbers(column: Column, table: Table, kept: NDArray[np.intp]) -> None:
     if column.decimal is None:
         row, text = next((i, text) for i, text in enumerate(column.raw.texts()) if "," in text or "." in text)
         raise InputError(
-            f"row {table.rows[row]}, column '{column.name}': '{clean(text)}' may have a decimal mark or a "
-            "thousands separator, and no other cell tells which. Save the table without thousands "
-            "separators, or with another number of decimals."
+            tr(
+                "row {}, column '{}': '{}' may have a decimal mark or a thousands separator, "
+                "and no other cell tells which. Save the table without thousands separators, "
+                "or with another number of decimals.",
+                table.rows[row],
+                column.name,
+                clean(text),
+            )
         )
     if len(mistyped := kept[column.numbers.unreadable[kept]]):
         others = (
-            f" Nor are the cells in rows {listed(table.rows[mistyped[1:]])}." if len(mistyped) > 1 else ""
+            tr(" Nor are the cells in rows {}.", listed(table.rows[mistyped[1:]]))
+            if len(mistyped) > 1
+            else ""
         )
         raise InputError(
-            f"row {table.rows[mistyped[0]]}, column '{column.name}': "
-            f"'{clean(column.raw.texts()[mistyped[0]])[:60]}' is not a number like the rest of the column."
-            f'{others} Correct it, empty it, or leave the column out with --drop "{column.name}".'
+            tr(
+                "row {}, column '{}': '{}' is not a number like the rest of the column.{} Correct "
+                'it, empty it, or leave the column out with --drop "{}".',
+                table.rows[mistyped[0]],
+                column.name,
+                clean(column.raw.texts()[mistyped[0]])[:60],
+                others,
+                column.name,
+            )
         )
 
 
@@ -227,15 +263,25 @@ def _check_features(features: tuple[Feature, ...], dropped: list[DroppedColumn],
     if not features:
         reasons = listed([f"{column.column!r} ({column.reason.replace('_', ' ')})" for column in dropped])
         raise InputError(
-            f"no column is usable as a feature. Left out: {reasons}. "
-            "Add a column of measurements, or use one with --keep."
+            tr(
+                "no column is usable as a feature. Left out: {}. Add a column of measurements, "
+                "or use one with --keep.",
+                reasons,
+            )
         )
     encoded = sum(len(feature.categories) or 1 for feature in features)
     widest = max(features, key=lambda feature: len(feature.categories))
     if encoded > MAX_FEATURES:
-        cause = f"; '{widest.name}' has {len(widest.categories):,} categories" if widest.categories else ""
+        cause = (
+            tr("; '{}' has {:,} categories", widest.name, len(widest.categories)) if widest.categories else ""
+        )
         raise InputError(
-            f"there are {encoded:,} features after encoding, and the limit is {MAX_FEATURES:,}{cause}. "
-            "Leave columns out with --drop COLUMN; --sample N only reduces the rows."
+            tr(
+                "there are {:,} features after encoding, and the limit is {:,}{}. "
+                "Leave columns out with --drop COLUMN; --sample N only reduces the rows.",
+                encoded,
+                MAX_FEATURES,
+                cause,
+            )
         )
     check_study(rows, encoded)

@@ -16,6 +16,7 @@ from reportgen.data.naming import find_column
 from reportgen.data.sampling import chosen_classes, sample_rows
 from reportgen.errors import InputError
 from reportgen.spec import Reading
+from reportgen.wording import tr
 
 DECIMALS = 6  # of generated points, whose last bits depend on the platform's sine
 
@@ -27,7 +28,7 @@ def load_builtin(source: str, name: str, reading: Reading) -> tuple[Dataset, dic
     dropped = {find_column(wanted, columns) for wanted in reading.drop}
     kept = [position for position in columns if position not in dropped]
     if not kept:
-        raise InputError("--drop leaves no feature. Keep at least one.")
+        raise InputError(tr("--drop leaves no feature. Keep at least one."))
     chosen = chosen_classes(list(map(str, classes)), reading)
     codes, wanted = (np.cumsum(chosen) - 1)[y], np.flatnonzero(chosen[y])
     rows = wanted[sample_rows(codes[wanted], reading)]

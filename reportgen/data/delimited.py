@@ -13,6 +13,7 @@ from reportgen.data.limits import MAX_CELLS, check_table
 from reportgen.data.table import Table
 from reportgen.data.text import Text
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 # In order of preference: the character for the csv module, and what else in a line stands for it.
 _SEPARATORS = {
@@ -35,8 +36,10 @@ def read_delimited(text: Text, start: list[str], sample: int | None) -> Table:
     separator = max(scores, key=scores.__getitem__)
     if not scores[separator]:
         raise InputError(
-            "no columns were found. A table needs a label and at least one feature on each line, "
-            "set apart by commas, semicolons, tabs or spaces."
+            tr(
+                "no columns were found. A table needs a label and at least one feature on each line, "
+                "set apart by commas, semicolons, tabs or spaces."
+            )
         )
     if len(text.data) > MAX_CELLS:
         _check_size(text, start, separator, sample)
@@ -72,8 +75,12 @@ def _rows(lines: Iterable[str], separator: str, strict: bool) -> Iterator[Number
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"row {number} has a quotation mark that is not closed where its cell ends, or a very long cell "
-            f"({error}). Remove the mark, or save the table again from a spreadsheet."
+            tr(
+                "row {} has a quotation mark that is not closed where its cell ends, "
+                "or a very long cell ({}). Remove the mark, or save the table again from a spreadsheet.",
+                number,
+                error,
+            )
         ) from error
 
 

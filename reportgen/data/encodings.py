@@ -5,6 +5,7 @@ import re
 from itertools import islice
 
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 ENCODINGS = (
     "utf-8",
@@ -54,6 +55,8 @@ def encoding_of(data: bytes, advice: str) -> str:
     ):
         return name
     shown = ", ".join(
-        f"'{text.split()[0][:12]}' in {one}" for text, (one, _) in list(readings.items())[:3] if text.split()
+        tr("'{}' in {}", text.split()[0][:12], one)
+        for text, (one, _) in list(readings.items())[:3]
+        if text.split()
     )
-    raise InputError(f"the encoding is not evident: the first word could be {shown}. {advice}")
+    raise InputError(tr("the encoding is not evident: the first word could be {}. {}", shown, advice))

@@ -9,6 +9,7 @@ from reportgen.data.limits import check_table
 from reportgen.data.naming import clean
 from reportgen.data.table import LABEL_APART, RawColumn, Table, pack
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 LABELS = "\0labels"  # the column that was y
 
@@ -18,8 +19,11 @@ def frame_of(X: Any, y: Any, features: Any = None, classes: Any = None) -> pd.Da
     labels = np.asarray(y).squeeze()
     if np.ndim(X) != 2 or labels.shape != np.shape(X)[:1]:
         raise InputError(
-            f"X has the shape {np.shape(X)} and y {np.shape(y)}. Give a row of X, and one label, "
-            "for each sample."
+            tr(
+                "X has the shape {} and y {}. Give a row of X, and one label, for each sample.",
+                np.shape(X),
+                np.shape(y),
+            )
         )
     check_table(len(labels), np.shape(X)[1], sample=1)  # before a sparse X is made dense
     frame = pd.DataFrame(X.toarray() if hasattr(X, "toarray") else X).reset_index(drop=True)

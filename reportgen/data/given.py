@@ -16,6 +16,7 @@ from reportgen.data.table import LABEL_APART, Table
 from reportgen.data.vocabulary import label_rank
 from reportgen.errors import InputError
 from reportgen.spec import Reading
+from reportgen.wording import tr
 
 
 def with_given(
@@ -31,10 +32,10 @@ def with_given(
     by_position, label = _matched(data, training, names, table)
     y = _classes(label, data, reading) if label else None
     if y is None and role == "validation":
-        raise InputError("validation rows need labels. Add them, or give the file to --test.")
+        raise InputError(tr("validation rows need labels. Add them, or give the file to --test."))
     kept = np.arange(len(table.rows)) if y is None else np.flatnonzero(y >= 0)
     if not len(kept):
-        raise InputError(f"no row is of the classes studied ({listed(data.classes)}).")
+        raise InputError(tr("no row is of the classes studied ({}).", listed(data.classes)))
     X = np.column_stack(
         [_values(by_position[one.position], one, data, table, kept, reading) for one in data.features]
     )
@@ -70,8 +71,12 @@ def _matched(
         found = {at: one for at, name in names.items() if (one := exact.get(name) or folded.get(fold(name)))}
         if lacking := [one.name for one in data.features if one.position not in found]:
             raise InputError(
-                f"it lacks these columns of the training data: {listed(lacking)}. "
-                f"It has: {listed([column.name for column in columns])}. Give both files the same headers."
+                tr(
+                    "it lacks these columns of the training data: {}. It has: {}. "
+                    "Give both files the same headers.",
+                    listed(lacking),
+                    listed([column.name for column in columns]),
+                )
             )
         spare = [column for column in columns if column not in found.values()]
         renamed = [column for column in spare if label_rank(column.name) in (0, 1)]
@@ -85,9 +90,12 @@ def _matched(
         apart = columns.pop()
     if len(columns) != len(positions):
         raise InputError(
-            f"it has {len(columns)} columns where the training data have {len(names)}, "
-            "and no headers to match "
-            "them by. Give both files the same columns; only the label may be absent."
+            tr(
+                "it has {} columns where the training data have {}, and no headers to match them by. "
+                "Give both files the same columns; only the label may be absent.",
+                len(columns),
+                len(names),
+            )
         )
     found = dict(zip(positions, columns, strict=True))
     return found, found.get(place or 0, apart)
@@ -113,8 +121,12 @@ def _classes(label: Column, data: Dataset, reading: Reading) -> NDArray[np.intp]
     if unseen and len(known) < len(data.classes):
         lacking = [name for at, name in enumerate(data.classes) if at not in known]
         raise InputError(
-            f"its labels include {listed(unseen)}, which the training data lack, and not {listed(lacking)}. "
-            "Write the classes alike in both files, or name those to study with --class."
+            tr(
+                "its labels include {}, which the training data lack, and not {}. "
+                "Write the classes alike in both files, or name those to study with --class.",
+                listed(unseen),
+                listed(lacking),
+            )
         )
     return np.array([codes[text] for text in texts], dtype=np.intp)
 

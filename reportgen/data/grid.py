@@ -13,6 +13,7 @@ from reportgen.data.limits import check_table
 from reportgen.data.naming import clean
 from reportgen.data.table import CELL_END, RawColumn, Table
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 NumberedRow = tuple[int, Row]
 
@@ -27,7 +28,9 @@ def gather(numbered: Iterable[NumberedRow], layout: Layout, sample: int | None) 
         check_table(0, len(row[1]), sample)
         head.append(row)
     if len(head) < 2:
-        raise InputError("the table has no rows of data. Check that the file was saved or downloaded whole.")
+        raise InputError(
+            tr("the table has no rows of data. Check that the file was saved or downloaded whole.")
+        )
     pattern = Pattern([cells for _, cells in head])
     header_index, start = pattern.split_top()
     skipped = [number for index, (number, _) in enumerate(head[:start]) if index != header_index]
@@ -55,7 +58,7 @@ def gather(numbered: Iterable[NumberedRow], layout: Layout, sample: int | None) 
     cells = [_unquoted(CELL_END.join(pieces.pop(0))) for _ in range(pattern.width)]
     used = [i for i, column in enumerate(cells) if column.strip(CELL_END + " \t")]
     if not used:
-        raise InputError("the table has no rows of data below its header.")
+        raise InputError(tr("the table has no rows of data below its header."))
     if len(shortest[1]) <= used[-1]:
         raise _uneven(shortest, pattern.width, layout)
     names = [] if header is None else [clean(_unquoted(name)) for name in header]
@@ -114,7 +117,12 @@ def _unquoted(column: str) -> str:
 
 def _uneven(row: NumberedRow, width: int, layout: Layout) -> InputError:
     return InputError(
-        f"row {row[0]} has {len(row[1])} cells where most rows have {width} (separator: {layout.separator}). "
-        "Give every row the same cells, write ? for a missing one, and put quotes around text "
-        "that contains the separator."
+        tr(
+            "row {} has {} cells where most rows have {} (separator: {}). Give every row the same "
+            "cells, write ? for a missing one, and put quotes around text that contains the separator.",
+            row[0],
+            len(row[1]),
+            width,
+            layout.separator,
+        )
     )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from reportgen.data.columns import Column
 from reportgen.data.vocabulary import names_individual
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 Codes = NDArray[np.intp]
 FEWEST_GROUPS, FEWEST_UNNAMED = 5, 15  # the latter for codes such as P001 under a header that says nothing
@@ -36,8 +37,11 @@ def given_groups(column: Column, kept: Codes) -> Groups:
         if 1 < groups.count < len(kept):
             return groups
     raise InputError(
-        f"--group: '{column.name}' ties no rows together, or ties them all. Name a column that holds "
-        "the person or object of each row."
+        tr(
+            "--group: '{}' ties no rows together, or ties them all. "
+            "Name a column that holds the person or object of each row.",
+            column.name,
+        )
     )
 
 

@@ -15,6 +15,7 @@ from reportgen.data.naming import clean, find_column, fold, label_key
 from reportgen.data.table import LABEL_APART
 from reportgen.data.vocabulary import label_rank
 from reportgen.errors import InputError, unknown
+from reportgen.wording import tr
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def choose_label(columns: list[Column], dropped: set[int | None], target: str | 
         if position is None:
             raise InputError(f"--target: {unknown('column', target, (column.name for column in columns))}")
         if position in dropped:
-            raise InputError(f"'{target}' is given to both --target and --drop. Take it out of one.")
+            raise InputError(tr("'{}' is given to both --target and --drop. Take it out of one.", target))
         return Choice(by_position[position], "given")
 
     kept = [column for column in columns if column.raw.position not in dropped]
@@ -45,28 +46,36 @@ def choose_label(columns: list[Column], dropped: set[int | None], target: str | 
     for rank in (0, 1):
         if named := _named(kept, rank):
             if len(named) > 1 and not (usable and named[-1] is usable[-1]):
-                raise _ask("several columns are named like a label", named)
+                raise _ask(tr("several columns are named like a label"), named)
             # Class is also a cabin's, and species a feature's. In the middle, such a name is not enough.
             inside = rank and named[-1] in usable[1:-1]
             if inside and _is_like_label(usable[-1]):
                 raise _ask(
-                    f"'{named[-1].name}' is named like a label, but '{usable[-1].name}' is the last column",
+                    tr(
+                        "'{}' is named like a label, but '{}' is the last column",
+                        named[-1].name,
+                        usable[-1].name,
+                    ),
                     [named[-1], usable[-1]],
                 )
             return Choice(named[-1], "name")
     if not usable:
-        raise InputError("no column is left that could be the label. Name it with --target COLUMN.")
+        raise InputError(tr("no column is left that could be the label. Name it with --target COLUMN."))
     return _by_place(usable)
 
 
 def read_classes(column: Column) -> Levels:
     """The classes in the order of `np.unique`, named as written."""
-    what = "the label" if column.raw.position == LABEL_APART else f"the label '{column.name}'"
+    what = tr("the label") if column.raw.position == LABEL_APART else tr("the label '{}'", column.name)
     if column.numeric and _is_continuous(column):
         raise InputError(
-            f"{what} is continuous, with {len(_tally(column)[0]):,} different values. Predicting it "
-            "is regression, and this study is classification. Name a column of classes with --target COLUMN, "
-            "or group the values into named classes."
+            tr(
+                "{} is continuous, with {:,} different values. Predicting it is regression, and this "
+                "study is classification. Name a column of classes with --target COLUMN, "
+                "or group the values into named classes.",
+                what,
+                len(_tally(column)[0]),
+            )
         )
     texts = column.raw.texts()
     levels = find_levels(texts, _is_no_number if column.numeric else MISSING.__contains__)
@@ -75,8 +84,13 @@ def read_classes(column: Column) -> Levels:
     for word, count in gaps.items():
         if word.lower() in doubtful and levels.names and count >= max(levels.counts.mean() / 2, 3):
             raise InputError(
-                f"{what} is {word} in {count:,} rows, which may be a class or mean 'no label'. "
-                "Rename it if it is a class; if not, empty those cells."
+                tr(
+                    "{} is {} in {:,} rows, which may be a class or mean 'no label'. "
+                    "Rename it if it is a class; if not, empty those cells.",
+                    what,
+                    word,
+                    count,
+                )
             )
     keys = [label_key(name) for name in levels.names]
     if not all(isinstance(key, Decimal) for key in keys):
@@ -125,21 +139,25 @@ def _by_place(columns: list[Column]) -> Choice:
     if _has_few_values(last):
         if not _gaps(last):
             if first_fits and (_looks_like_feature(columns) or _ends_alike(columns)):
-                raise _ask("the first and the last column could both be the label", [first, last])
+                raise _ask(tr("the first and the last column could both be the label"), [first, last])
             return Choice(last, "last", first if first_fits else None)
         if _gaps(last) <= max(2, len(last.numbers.values) / 50):  # more likely a label that a few rows lack
-            raise _ask(f"the last column, '{last.name}', is empty in {_gaps(last)} of its rows", columns)
+            raise _ask(
+                tr("the last column, '{}', is empty in {} of its rows", last.name, _gaps(last)), columns
+            )
     loosely_named = [column for column in _named(columns, 2) if _has_few_values(column)]
     if len(loosely_named) == 1 and (loosely_named[0] is first or not first_fits):
         return Choice(loosely_named[0], "name")
     # The last pixel of an image is often constant too, so that alone says nothing in a wide table.
     if len(_tally(last)[0]) == 1 and not (first_fits and last.numeric and len(columns) > 60):
-        raise _ask(f"the last column, '{last.name}', has a single class, and a study needs two", columns)
+        raise _ask(tr("the last column, '{}', has a single class, and a study needs two", last.name), columns)
     if first_fits and not loosely_named:
         return Choice(first, "first")
     if last.numeric and _is_continuous(last):
-        raise _ask(f"the last column, '{last.name}', is continuous, so predicting it is regression", columns)
-    raise _ask("no column has a label's name, and neither the last nor the first looks like one", columns)
+        raise _ask(
+            tr("the last column, '{}', is continuous, so predicting it is regression", last.name), columns
+        )
+    raise _ask(tr("no column has a label's name, and neither the last nor the first looks like one"), columns)
 
 
 def _looks_like_feature(columns: list[Column]) -> bool:
@@ -175,9 +193,9 @@ def _ends_alike(columns: list[Column]) -> bool:
 def _ask(cause: str, columns: list[Column]) -> InputError:
     few = [column for column in columns if _has_few_values(column)]
     shown = few if len(few) <= 12 else few[:6] + few[-6:]
-    listed = ", ".join(f"{column.reference!r} ({len(_tally(column)[0])} values)" for column in shown)
-    candidates = f"Candidates: {listed}." if few else "No column has a few repeated values."
-    return InputError(f"the label is not evident: {cause}. Name it with --target COLUMN. {candidates}")
+    listed = ", ".join(tr("{!r} ({} values)", column.reference, len(_tally(column)[0])) for column in shown)
+    candidates = tr("Candidates: {}.", listed) if few else tr("No column has a few repeated values.")
+    return InputError(tr("the label is not evident: {}. Name it with --target COLUMN. {}", cause, candidates))
 
 
 def _tally(column: Column) -> tuple[np.ndarray, np.ndarray]:

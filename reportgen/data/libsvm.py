@@ -10,6 +10,7 @@ from reportgen.data.limits import MAX_FEATURES, check_table
 from reportgen.data.table import LABEL_APART, RawColumn, Table, pack
 from reportgen.data.text import Text
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 
 def read_libsvm(text: Text, sample: int | None) -> Table:
@@ -20,16 +21,25 @@ def read_libsvm(text: Text, sample: int | None) -> Table:
         if fields := line.partition("#")[0].split():
             if "," in fields[0]:
                 raise InputError(
-                    f"row {number} has several labels ({fields[0][:40]}), so the data are multilabel. "
-                    "A study needs one class for each row. Keep one label, or make a file for each."
+                    tr(
+                        "row {} has several labels ({}), so the data are multilabel. "
+                        "A study needs one class for each row. Keep one label, or make a file for each.",
+                        number,
+                        fields[0][:40],
+                    )
                 )
             rows.append(number)
             labels.append(fields[0])
             index = fields[-1].partition(":")[0] if len(fields) > 1 else ""
             if index.isdecimal() and float(index) > MAX_FEATURES:
                 raise InputError(
-                    f"row {number} has index {index[:20]}, and the limit is {MAX_FEATURES:,} features. "
-                    "Save fewer features; --sample N only reduces the rows."
+                    tr(
+                        "row {} has index {}, and the limit is {:,} features. Save fewer features; "
+                        "--sample N only reduces the rows.",
+                        number,
+                        index[:20],
+                        MAX_FEATURES,
+                    )
                 )
             check_table(len(rows), len(fields), sample)
             content.write(" ".join(["0", *fields[1:]]).encode() + b"\n")
@@ -39,7 +49,11 @@ def read_libsvm(text: Text, sample: int | None) -> Table:
     except (ValueError, OverflowError) as error:
         row = rows[content.getvalue().count(b"\n", 0, content.tell()) - 1]
         raise InputError(
-            f"row {row} is not in LIBSVM's form ({error}). Write 'label index:value ...' with rising indexes."
+            tr(
+                "row {} is not in LIBSVM's form ({}). Write 'label index:value ...' with rising indexes.",
+                row,
+                error,
+            )
         ) from error
     first = int(X.indices.min(initial=1) > 0)
     check_table(X.shape[0], X.shape[1] - first, sample)

@@ -1,6 +1,7 @@
 """How small and how large a table may be."""
 
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 MIN_ROWS = 10
 MAX_ROWS = 200_000
@@ -21,13 +22,21 @@ def check_table(rows: int, columns: int, sample: int | None) -> None:
     """Refuses, before it is stored, a table that is known to be at least this large."""
     if columns > MAX_FEATURES + _SPARE:
         raise InputError(
-            f"the table has {columns:,} columns, and the limit is {MAX_FEATURES:,} features. "
-            "Save fewer columns; --sample N only reduces the rows."
+            tr(
+                "the table has {:,} columns, and the limit is {:,} features. Save fewer columns; "
+                "--sample N only reduces the rows.",
+                columns,
+                MAX_FEATURES,
+            )
         )
     if rows > MAX_ROWS_TO_SAMPLE or rows * columns > MAX_CELLS_TO_SAMPLE:
         raise InputError(
-            f"the table is past the limit of {MAX_ROWS_TO_SAMPLE:,} rows or {MAX_CELLS_TO_SAMPLE:,} cells "
-            "that holds even with --sample N. Save a part of it."
+            tr(
+                "the table is past the limit of {:,} rows or {:,} cells that holds even with "
+                "--sample N. Save a part of it.",
+                MAX_ROWS_TO_SAMPLE,
+                MAX_CELLS_TO_SAMPLE,
+            )
         )
     if sample is None:
         check_study(max(rows - _SPARE, 0), columns - 1)
@@ -35,8 +44,13 @@ def check_table(rows: int, columns: int, sample: int | None) -> None:
 
 def check_study(rows: int, features: int) -> None:
     if rows > MAX_ROWS or rows * features > MAX_CELLS:
-        limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells (rows times columns)"
+        limit = (
+            tr("{:,} rows", MAX_ROWS) if rows > MAX_ROWS else tr("{:,} cells (rows times columns)", MAX_CELLS)
+        )
         raise InputError(
-            f"the table is past the limit of {limit}. Study a random sample with --sample N, "
-            "such as --sample 5000."
+            tr(
+                "the table is past the limit of {}. Study a random sample with --sample N, "
+                "such as --sample 5000.",
+                limit,
+            )
         )

@@ -17,6 +17,7 @@ from reportgen.data.table import Table
 from reportgen.data.vocabulary import label_rank
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
+from reportgen.wording import tr
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,7 +32,9 @@ def load(
     """
     given = {role: source for role, source in (given or {}).items() if source is not None}
     if len(sources) > 1 and (roles := [role for role, source in given.items() if source is not False]):
-        raise InputError(f"--{roles[0]} goes with one training table. Name that with a single --dataset.")
+        raise InputError(
+            tr("--{} goes with one training table. Name that with a single --dataset.", roles[0])
+        )
     loaded = [
         _load(source, name, reading, given) for source, name in zip(sources, names(sources), strict=True)
     ]
@@ -52,12 +55,15 @@ def load(
             found = dict.fromkeys(name for dataset in datasets for name in dataset.classes)
             raise InputError(f"--class: {unknown('class', wanted, found)}")
     if reading.group and not any(dataset.origin.groups for dataset in datasets):
-        raise InputError("--group applies to your own tables. The built-in datasets have no groups.")
+        raise InputError(tr("--group applies to your own tables. The built-in datasets have no groups."))
     fixed = all(dataset.origin.target_rule == "format" for dataset in datasets)
     if fixed and reading.target is not None and label_rank(reading.target) not in (0, 1):
         raise InputError(
-            f"--target {reading.target}: the label of {', '.join(dataset.name for dataset in datasets)} is "
-            "fixed. Leave --target out, or save the data as a CSV file."
+            tr(
+                "--target {}: the label of {} is fixed. Leave --target out, or save the data as a CSV file.",
+                reading.target,
+                ", ".join(dataset.name for dataset in datasets),
+            )
         )
     return datasets
 
@@ -92,7 +98,7 @@ def _load(
             continue
         from reportgen.data.given import with_given
 
-        with _about(f"{place}, as {role} rows"):
+        with _about(tr("{}, as {} rows", place, role)):
             data = with_given(data, table, columns, role, rows, reading, **identity)
     return _as_images(data, reading.image) if reading.image else data, columns
 
@@ -119,11 +125,11 @@ def _read(source: Source, name: str, reading: Reading) -> tuple[Table, str, dict
             "source": clean(Path(source).name),
             "sha256": hashlib.sha256(data).hexdigest(),
         }
-        return table, f"{source}, sheet '{sheet}'" if sheet else str(source), identity
+        return table, tr("{}, sheet '{}'", source, sheet) if sheet else str(source), identity
     from reportgen.data.frame import read_frame
 
     place, identity = (
-        f"the DataFrame '{name}'",
+        tr("the DataFrame '{}'", name),
         {"kind": "frame", "source": name, "sha256": fingerprint(source)},
     )
     with _about(place):
@@ -134,10 +140,15 @@ def _as_images(data: Dataset, shape: tuple[int, int]) -> Dataset:
     pixels = sum(not feature.categories for feature in data.features)
     if not shape[0] * shape[1] == pixels == len(data.features):
         raise InputError(
-            f"{data.origin.source}: --image {shape[0]}x{shape[1]} needs {shape[0] * shape[1]} numeric "
-            "features "
-            f"and no others, and there are {len(data.features)}. Correct the size, "
-            "or --drop the other columns."
+            tr(
+                "{}: --image {}x{} needs {} numeric features and no others, and there are {}. "
+                "Correct the size, or --drop the other columns.",
+                data.origin.source,
+                shape[0],
+                shape[1],
+                shape[0] * shape[1],
+                len(data.features),
+            )
         )
     return replace(data, image=shape)
 

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 
+from reportgen.wording import tr
+
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\ud800-\udfff]")
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?")
@@ -69,4 +71,4 @@ def listed(items: Collection[object], total: int | None = None) -> str:
     """The first few of `total` items, for a message."""
     shown = [str(item) for item in islice(items, 8)]
     more = (total or len(items)) - len(shown)
-    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+    return ", ".join(shown) + (tr(" and {:,} more", more) if more else "")

@@ -21,6 +21,7 @@ from reportgen.data.sources import read_bytes
 from reportgen.data.spreadsheet import Cell, inert, to_csv
 from reportgen.errors import InputError
 from reportgen.spec import Reading, Record
+from reportgen.wording import tr
 
 RECORD = ".json"  # after the table's whole name
 OTHER = "(not in training)"
@@ -122,8 +123,14 @@ def unpack_table(
             parts[role] = X, *_ = _rows(content, record)
         except (ValueError, LookupError, csv.Error) as error:
             raise InputError(
-                f"{path} has changed since it was packed ({str(error)[:60]}). Restore it or, to read it as "
-                f"a new table, delete {Path(source).name}{RECORD}."
+                tr(
+                    "{} has changed since it was packed ({}). Restore it or, "
+                    "to read it as a new table, delete {}{}.",
+                    path,
+                    str(error)[:60],
+                    Path(source).name,
+                    RECORD,
+                )
             ) from None
         if _digest(content) != part.sha256:
             origin = origin.model_copy(update={"sha256": _digest(content)})

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from reportgen.data.encodings import encoding_of
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 
 def read_prose(path: Path) -> str:
-    data, advice = path.read_bytes(), "Save it as UTF-8."
+    data, advice = path.read_bytes(), tr("Save it as UTF-8.")
     try:
         text = data.decode(encoding_of(data, advice))
     except InputError as error:
@@ -16,5 +17,5 @@ def read_prose(path: Path) -> str:
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f"{path} is not text in a known encoding. {advice}")
+        raise InputError(tr("{} is not text in a known encoding. {}", path, advice))
     return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from reportgen.data.naming import find_label
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
+from reportgen.wording import tr
 
 
 def sample_rows(y: NDArray[np.intp], reading: Reading) -> NDArray[np.intp]:
@@ -16,7 +17,9 @@ def sample_rows(y: NDArray[np.intp], reading: Reading) -> NDArray[np.intp]:
         return np.arange(len(y))
     counts = np.bincount(y)
     if reading.sample < 2 * len(counts):
-        raise InputError(f"--sample is too small for {len(counts)} classes. Give {2 * len(counts)} or more.")
+        raise InputError(
+            tr("--sample is too small for {} classes. Give {} or more.", len(counts), 2 * len(counts))
+        )
     generator = np.random.default_rng(reading.seed)
     # Spread each class's shuffled rows evenly from 0 to 1: any head of that queue is stratified.
     place = np.empty(len(y))
@@ -34,7 +37,9 @@ def chosen_classes(classes: Sequence[str], reading: Reading) -> NDArray[np.bool_
         raise InputError(
             f"--class: {unknown('class', absent[0], classes)}"
             if absent
-            else "--class names one class, and a study needs two. Give it again for another, or give "
-            "--positive for one class against the rest."
+            else tr(
+                "--class names one class, and a study needs two. Give it again for another, "
+                "or give --positive for one class against the rest."
+            )
         )
     return np.array([at in named or not named for at in range(len(classes))], dtype=bool)

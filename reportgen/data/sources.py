@@ -11,6 +11,7 @@ from reportgen.data.limits import MAX_BYTES
 from reportgen.data.naming import clean, distinct
 from reportgen.errors import InputError, unknown
 from reportgen.spec import BUILTIN_DATASETS
+from reportgen.wording import tr
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,8 +73,10 @@ def fingerprint(source: Source) -> str:
 
     if not isinstance(source, pd.DataFrame):
         raise InputError(
-            "a dataset is a built-in name, a path, a DataFrame, (X, y) or a Bunch, "
-            f"not a {type(source).__name__}."
+            tr(
+                "a dataset is a built-in name, a path, a DataFrame, (X, y) or a Bunch, not a {}.",
+                type(source).__name__,
+            )
         )
     digest = hashlib.sha256()
     for name, series in source.items():
@@ -90,15 +93,21 @@ def locate(source: str | Path) -> Path:
     with _opening(source):
         path = Path(source).expanduser()
         if path.is_dir():
-            raise InputError(f"{source} is a folder. Name the table file inside it.")
+            raise InputError(tr("{} is a folder. Name the table file inside it.", source))
         if not path.exists() and isinstance(source, str) and not re.search(r"[./\\]", source):
-            raise InputError(f"{unknown('dataset', source, BUILTIN_DATASETS)} Or give the path of a file.")
+            raise InputError(
+                tr("{} Or give the path of a file.", unknown("dataset", source, BUILTIN_DATASETS))
+            )
         if not path.is_file():
-            raise InputError(f"{source}: there is no such file. Check the path and the extension.")
+            raise InputError(tr("{}: there is no such file. Check the path and the extension.", source))
         if path.stat().st_size > MAX_BYTES:
             raise InputError(
-                f"{source}: the file is larger than the limit of {MAX_BYTES >> 20} MB. "
-                "Save fewer rows or columns; below that size, --sample N takes a sample."
+                tr(
+                    "{}: the file is larger than the limit of {} MB. Save fewer rows or columns; "
+                    "below that size, --sample N takes a sample.",
+                    source,
+                    MAX_BYTES >> 20,
+                )
             )
     return path
 
@@ -115,7 +124,11 @@ def _opening(source: str | Path) -> Iterator[None]:
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(
-            f"{source}: the file cannot be opened ({cause}). Close it in other programs and check its path."
+            tr(
+                "{}: the file cannot be opened ({}). Close it in other programs and check its path.",
+                source,
+                cause,
+            )
         ) from error
 
 

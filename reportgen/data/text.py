@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from reportgen.data.encodings import encoding_of
 from reportgen.errors import InputError
+from reportgen.wording import later, tr
 
 _LONGEST_LINE = 2**21
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]+")
-_NOT_TEXT = (
-    "this is not a table in a known format (delimited text, xlsx, xls, ARFF, LIBSVM, MATLAB or NumPy). "
-    "Save it as CSV in UTF-8 or, if it is text, name its encoding with --encoding."
+_NOT_TEXT = later(
+    "this is not a table in a known format (delimited text, xlsx, xls, ARFF, LIBSVM, "
+    "MATLAB or NumPy). Save it as CSV in UTF-8 or, if it is text, name its encoding with --encoding."
 )
 
 
@@ -27,16 +28,16 @@ class Text:
             while line := stream.readline(_LONGEST_LINE):
                 if len(line) == _LONGEST_LINE:
                     raise InputError(
-                        f"a line is past the limit of {_LONGEST_LINE:,} characters. Save fewer columns."
+                        tr("a line is past the limit of {:,} characters. Save fewer columns.", _LONGEST_LINE)
                     )
                 yield line.lstrip("\ufeff").replace("\0", " ")
         except LookupError as error:
             raise InputError(
-                f"unknown encoding '{self.encoding}'. Usual ones are utf-8, utf-16, gbk and cp1252."
+                tr("unknown encoding '{}'. Usual ones are utf-8, utf-16, gbk and cp1252.", self.encoding)
             ) from error
         except UnicodeError as error:
             raise InputError(
-                f"the file is not {self.encoding} text. Name the right --encoding, or save it as UTF-8."
+                tr("the file is not {} text. Name the right --encoding, or save it as UTF-8.", self.encoding)
             ) from error
 
 
@@ -46,6 +47,6 @@ def decode(data: bytes, encoding: str | None) -> Text:
             "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "latin-1", "ignore"
         )
         if len(_CONTROL.findall(start)) > len(start) / 20:
-            raise InputError(_NOT_TEXT)
-        encoding = encoding_of(data, "Name it with --encoding, or save the file as UTF-8.")
+            raise InputError(tr(_NOT_TEXT))
+        encoding = encoding_of(data, tr("Name it with --encoding, or save the file as UTF-8."))
     return Text(data, encoding)

@@ -11,6 +11,7 @@ from reportgen.data.naming import clean
 from reportgen.data.table import RawColumn, Table, pack
 from reportgen.data.text import Text
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}]|[^\s,{}%]+""")
 
@@ -29,7 +30,7 @@ def read_arff(text: Text, sample: int | None) -> Table:
         elif tokens and tokens[0].lower() == "@attribute":
             if len(tokens) < 3 or tokens[2].lower() == "relational":
                 raise InputError(
-                    f"line {number} declares no number, category, text or date. Correct that line."
+                    tr("line {} declares no number, category, text or date. Correct that line.", number)
                 )
             attributes.append(
                 (_unquoted(tokens[1]), list(map(_unquoted, tokens[3:-1])) if tokens[2] == "{" else None)
@@ -61,11 +62,21 @@ def _row(tokens: list[str], attributes: list[tuple[str, list[str] | None]], numb
         cells += held.values()
     if len(cells) != len(attributes):
         raise InputError(
-            f"line {number} has {len(cells)} values for {len(attributes)} attributes. Correct that line."
+            tr(
+                "line {} has {} values for {} attributes. Correct that line.",
+                number,
+                len(cells),
+                len(attributes),
+            )
         )
     for cell, (name, values) in zip(cells, attributes, strict=True):
         if values is not None and cell != "?" and cell not in values:
             raise InputError(
-                f"'{cell[:60]}' is not among the values of '{name}', at line {number}. Correct that line."
+                tr(
+                    "'{}' is not among the values of '{}', at line {}. Correct that line.",
+                    cell[:60],
+                    name,
+                    number,
+                )
             )
     return cells

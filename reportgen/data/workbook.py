@@ -16,6 +16,7 @@ from reportgen.data.naming import clean, find_column, listed
 from reportgen.data.table import Table, as_text
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
+from reportgen.wording import tr
 
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 
@@ -44,11 +45,11 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
     check_table(sheet.height, sheet.width, reading.sample)
     layout = Layout(format="xlsx" if zipped else "xls", sheet=clean(sheet.name), other_sheets=tuple(others))
     rest = [clean(name) for name in visible if name != sheet.name]
-    advice = f" The workbook's other sheets, for --sheet, are: {listed(rest)}." if rest else ""
+    advice = tr(" The workbook's other sheets, for --sheet, are: {}.", listed(rest)) if rest else ""
     try:
         return replace(gather(_rows(sheet), layout, reading.sample), advice=advice)
     except InputError as error:
-        raise InputError(f"sheet '{layout.sheet}': {error}{advice}") from None
+        raise InputError(tr("sheet '{}': {}{}", layout.sheet, error, advice)) from None
 
 
 def _holds_table(sheet: CalamineSheet) -> bool:
@@ -71,12 +72,18 @@ def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(
-                "this is an archive of several files, not an xlsx workbook. Unpack it, and name the table."
+                tr(
+                    "this is an archive of several files, not an xlsx workbook. Unpack it, "
+                    "and name the table."
+                )
             )
         if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
             raise InputError(
-                f"the workbook unpacks to more than the limit of {MAX_WORKBOOK_BYTES >> 20} MB. "
-                "Save the sheet as CSV, and take --sample N of that."
+                tr(
+                    "the workbook unpacks to more than the limit of {} MB. Save the sheet as CSV, "
+                    "and take --sample N of that.",
+                    MAX_WORKBOOK_BYTES >> 20,
+                )
             )
         for name in archive.namelist():
             if not name.startswith("xl/worksheets/"):
@@ -92,6 +99,11 @@ def _check_size(data: bytes) -> None:
             width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
             if height * width > MAX_CELLS:
                 raise InputError(
-                    f"a sheet reaches to column {last.decode()} and row {height:,}, past the limit of "
-                    f"{MAX_CELLS:,} cells. Delete stray cells, or save it as CSV and take --sample N of that."
+                    tr(
+                        "a sheet reaches to column {} and row {:,}, past the limit of {:,} cells. "
+                        "Delete stray cells, or save it as CSV and take --sample N of that.",
+                        last.decode(),
+                        height,
+                        MAX_CELLS,
+                    )
                 )

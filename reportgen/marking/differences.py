@@ -5,6 +5,7 @@ from math import isclose
 from typing import Any
 
 from reportgen.results.experiments import OWN
+from reportgen.wording import tr
 
 # Another CPU can round the last digits of a sum differently; no printed digit is this small.
 RELATIVE, ABSOLUTE = 1e-7, 1e-9
@@ -28,7 +29,7 @@ def differences(saved: Any, fresh: Any, path: str = "") -> Iterator[str]:
     elif isinstance(saved, list) and isinstance(fresh, list):
         yield from _lists(saved, fresh, path)
     elif not _same(saved, fresh):
-        yield f"{path}: saved {_brief(saved)}, now {_brief(fresh)}"
+        yield tr("{}: saved {}, now {}", path, _brief(saved), _brief(fresh))
 
 
 def _grouped(items: list[Any], keys: tuple[str, ...]) -> dict[str, list[Any]]:
@@ -40,7 +41,7 @@ def _grouped(items: list[Any], keys: tuple[str, ...]) -> dict[str, list[Any]]:
 
 def _lists(saved: list[Any], fresh: list[Any], path: str, which: str = "") -> Iterator[str]:
     if len(saved) != len(fresh):
-        yield f"{path}{which}: {len(saved)} entries saved, {len(fresh)} now"
+        yield tr("{}{}: {} entries saved, {} now", path, which, len(saved), len(fresh))
         return
     for at, (old, new) in enumerate(zip(saved, fresh, strict=True)):
         names = [str(new[key]) for key in _NAMING if key in new] if isinstance(new, dict) else []

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from reportgen.cache import CODE
 from reportgen.report import tree
-from reportgen.report.content.language import catalogue
 from reportgen.report.content.page import Page
 from reportgen.report.notes.note import Note
 from reportgen.report.notes.pieces import MARK, take_pieces
+from reportgen.wording import catalogue
 
 Runs = frozenset[tuple[str, ...]]
 _WORD = re.compile(

@@ -14,6 +14,7 @@ from reportgen.output.alerts import WARNINGS
 from reportgen.results.migrate import OF_TABLE
 from reportgen.results.saved import settings_digest
 from reportgen.spec import FIXABLE, Study
+from reportgen.wording import tr
 
 # Neither the libraries' versions nor the wording of source code is a result.
 _APART = ("format", "versions", "textbook", "own_code", "solver_options", "settings", "settings_sha256")
@@ -24,8 +25,8 @@ Json = dict[str, Any]
 def judge(saved: Json, now: Json | None) -> Checked:
     """`now` is None where the study could not run again."""
     edited = settings_digest(saved["settings"]) != saved["settings_sha256"]
-    settings = "Settings: changed since the study ran." if edited else "Settings: unchanged."
-    checked = Checked(["settings: edited"] * edited, [], [settings])
+    settings = tr("Settings: changed since the study ran.") if edited else tr("Settings: unchanged.")
+    checked = Checked([tr("settings: edited")] * edited, [], [settings])
     if now is None:
         return checked
     data, versions = _circumstances(saved, now)
@@ -33,32 +34,40 @@ def judge(saved: Json, now: Json | None) -> Checked:
     if saved.get("own_solver") and not now["own_solver"]:
         name = saved["own_solver"]["name"]
         checked.unchecked.append(
-            f"the results of the author's solver, {name}, which was not run. Read it, "
-            "then name it with --solver."
+            tr(
+                "the results of the author's solver, {}, which was not run. Read it, "
+                "then name it with --solver.",
+                name,
+            )
         )
         saved = without_own_solver(saved)
     if any(one.get("authored") for one in saved["datasets"]) and not now["datasets"][0]["authored"]:
         checked.unchecked.append(
-            "the author's experiments, which were not run. Read the file, then name it with --experiment."
+            tr("the author's experiments, which were not run. Read the file, then name it with --experiment.")
         )
         saved = saved | {"datasets": [one | {"authored": None} for one in saved["datasets"]]}
     held = {key: value for key, value in saved.items() if key not in _APART}
     if saved["format"] == 1:
         _reduce_format_1(held, now)
-        checked.unchecked.append("the conclusions of results in format 1. Their measurements were compared.")
+        checked.unchecked.append(
+            tr("the conclusions of results in format 1. Their measurements were compared.")
+        )
     else:
         kinds, kept = ({one["kind"] for one in some["findings"]} for some in (now, held))
         lost = {
             kind for kind in (kinds - kept) & {*WARNINGS} if not kind.startswith(("own_", "not_converged"))
         }
-        checked.differences += [f"findings: {kind} is missing" for kind in sorted(lost)]
+        checked.differences += [tr("findings: {} is missing", kind) for kind in sorted(lost)]
     if everything := list(differences(held, now)):
         counted = list(differences(without_unsteady(held), without_unsteady(now)))
         checked.differences += counted
         if excused := len(everything) - len(counted):
             checked.remarks.append(
-                f"Not counted: {excused} values from SVC's sigmoid fits or the neural network differ, "
-                "as they can between systems."
+                tr(
+                    "Not counted: {} values from SVC's sigmoid fits or the neural network differ, "
+                    "as they can between systems.",
+                    excused,
+                )
             )
     return checked
 
@@ -75,8 +84,8 @@ def _circumstances(saved: Json, now: Json) -> tuple[str, str]:
         if saved["versions"].get(name) != version
     )
     return (
-        f"Data: changed ({changed})." if changed else "Data: unchanged.",
-        f"Library versions: changed ({versions})." if versions else "Library versions: unchanged.",
+        tr("Data: changed ({}).", changed) if changed else tr("Data: unchanged."),
+        tr("Library versions: changed ({}).", versions) if versions else tr("Library versions: unchanged."),
     )
 
 
@@ -105,7 +114,9 @@ def departures(used: Study, wanted: Study) -> Iterator[str]:
             or (key == "compare" and {*wanted.compare} <= {*used.compare})
         )
         if asked != found and not free:
-            yield f"{key} is {_shown(theirs.get(key))}, where the teacher's is {_shown(ours.get(key))}"
+            yield tr(
+                "{} is {}, where the teacher's is {}", key, _shown(theirs.get(key)), _shown(ours.get(key))
+            )
 
 
 def _shown(value: Any) -> str:

@@ -18,6 +18,7 @@ from lxml.html import HtmlElement
 from reportgen.data.naming import clean
 from reportgen.report import tree
 from reportgen.report.pictures import Picture
+from reportgen.wording import tr
 
 PASSAGES, AROUND = 3, 30
 MOST_WORD_BYTES = 100 * 2**20
@@ -138,6 +139,10 @@ def passages(name: str, theirs: list[str], ours: list[str]) -> Iterator[str]:
         found, right = " ".join(theirs[spans[0] : spans[1]]), " ".join(ours[spans[2] : spans[3]])
         start = max(0, len(commonprefix([found, right])) - AROUND)  # noqa: RUF071
         yield (
-            f"{name} says '{found[start:][: 3 * AROUND]}', "
-            f"where the results give '{right[start:][: 3 * AROUND]}'"
+            tr(
+                "{} says '{}', where the results give '{}'",
+                name,
+                found[start:][: 3 * AROUND],
+                right[start:][: 3 * AROUND],
+            )
         )

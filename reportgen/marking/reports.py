@@ -22,6 +22,7 @@ from reportgen.report.release import this_release
 from reportgen.report.writers import writer
 from reportgen.results.saved import Results
 from reportgen.spec import FORMATS, Files
+from reportgen.wording import tr
 
 FITS = "tables/fits.csv"
 
@@ -47,7 +48,7 @@ def check_reports(folder: Path, results: Results, document: Document | None) -> 
         for kind in FORMATS:
             checked += _of_kind([path for path in reports if path.suffix == f".{kind}"], page)
     if not reports:
-        checked.unchecked.append("the report, of which there is no PDF, HTML or Word file here.")
+        checked.unchecked.append(tr("the report, of which there is no PDF, HTML or Word file here."))
     made = page.files if page else {FITS: to_csv(fit_rows(results))}
     for name, content in made.items():
         if (folder / name).is_file():
@@ -57,12 +58,12 @@ def check_reports(folder: Path, results: Results, document: Document | None) -> 
 
 def _obstacle(document: Document | None, font: Path | None) -> str | None:
     if document is None:
-        return "there is no document.json to make it again from."
+        return tr("there is no document.json to make it again from.")
     if not document.release or document.release.source != this_release().source:
-        return "it comes from another release of reportgen."
+        return tr("it comes from another release of reportgen.")
     if document.own_templates:
-        return "it comes from the author's own templates, which are not run."
-    return "it needs a font of the author's that is not here." if document.font and not font else None
+        return tr("it comes from the author's own templates, which are not run.")
+    return tr("it needs a font of the author's that is not here.") if document.font and not font else None
 
 
 def _of_kind(paths: list[Path], page: Page) -> Checked:
@@ -70,7 +71,7 @@ def _of_kind(paths: list[Path], page: Page) -> Checked:
     own = [path for path in paths if path.stem == file_stem(page.document) or len(paths) == 1]
     checked = Checked(
         unchecked=[
-            f"{path.name}: it is not the report that document.json describes."
+            tr("{}: it is not the report that document.json describes.", path.name)
             for path in paths
             if path not in own
         ]
@@ -79,7 +80,7 @@ def _of_kind(paths: list[Path], page: Page) -> Checked:
         try:
             checked += _CHECKS[path.suffix](path.name, path.read_bytes(), page)
         except reading.UnreadableError:
-            checked.differences.append(f"{path.name} cannot be opened")
+            checked.differences.append(tr("{} cannot be opened", path.name))
     return checked
 
 
@@ -97,7 +98,9 @@ def _pdf(name: str, content: bytes, page: Page) -> Checked:
     if _same_tools(page) and page.document.presentation.pdf_engine != "weasyprint":
         found = list(reading.passages(name, reading.pdf_lines(content), reading.pdf_lines(made)))
         pages = [] if found else reading.pages_that_differ(content, made)
-        return Checked(found + [f"{name}: page {number} does not look as it should" for number in pages[:3]])
+        return Checked(
+            found + [tr("{}: page {} does not look as it should", name, number) for number in pages[:3]]
+        )
     # Other tools break lines and draw figures otherwise.
     return _numbers_only(name, " ".join(reading.pdf_lines(content)), page)
 
@@ -112,10 +115,13 @@ def _numbers_only(name: str, text: str, page: Page) -> Checked:
         *reading.lacking_numbers(page.root, text),
     ]
     return Checked(
-        [f"{name} lacks '{one}'" for one in lacking[:3]],
+        [tr("{} lacks '{}'", name, one) for one in lacking[:3]],
         [
-            f"the words and figures of {name}, which other library versions or another system set. "
-            "Its numbers were compared."
+            tr(
+                "the words and figures of {}, which other library versions or another system set. "
+                "Its numbers were compared.",
+                name,
+            )
         ],
     )
 
@@ -130,8 +136,10 @@ def _html(name: str, content: bytes, page: Page) -> Checked:
     if reading.same_markup(theirs, ours):
         return Checked()
     if _same_tools(page):
-        return Checked([f"{name}: its text is right, but a figure or its markup is not"])
-    return Checked(unchecked=[f"the figures of {name}, which other library versions or another system drew."])
+        return Checked([tr("{}: its text is right, but a figure or its markup is not", name)])
+    return Checked(
+        unchecked=[tr("the figures of {}, which other library versions or another system drew.", name)]
+    )
 
 
 def _word(name: str, content: bytes, page: Page) -> Checked:
@@ -140,8 +148,8 @@ def _word(name: str, content: bytes, page: Page) -> Checked:
     except reading.UnreadableError:
         same = False
     if same:
-        return Checked(unchecked=[f"the pictures of {name}. Its text was compared."])
-    return Checked(unchecked=[f"{name}: it has been edited, as a Word file may be."])
+        return Checked(unchecked=[tr("the pictures of {}. Its text was compared.", name)])
+    return Checked(unchecked=[tr("{}: it has been edited, as a Word file may be.", name)])
 
 
 _CHECKS: dict[str, Callable[[str, bytes, Page], Checked]] = {".pdf": _pdf, ".html": _html, ".docx": _word}
@@ -154,7 +162,7 @@ def _beside(name: str, content: bytes, made: bytes, page: Page | None) -> Checke
     if name.endswith(".csv"):
         return Checked(list(_cells(name, content, made, all_columns=page is not None))[:3])
     differs = _same_tools(page) and not reading.same_drawing(content, made)
-    return Checked([f"{name} is not the figure that the results give"] * differs)
+    return Checked([tr("{} is not the figure that the results give", name)] * differs)
 
 
 def _cells(name: str, content: bytes, made: bytes, *, all_columns: bool) -> Iterator[str]:
@@ -167,12 +175,18 @@ def _cells(name: str, content: bytes, made: bytes, *, all_columns: bool) -> Iter
     except csv.Error:
         theirs, ours = [], [[""]]
     if len(theirs) != len(ours):
-        yield f"{name} has {len(theirs)} rows, where the results give {len(ours)}"
+        yield tr("{} has {} rows, where the results give {}", name, len(theirs), len(ours))
         return
     width = None if all_columns else max(len(theirs[0]), ours[0].index("converged") + 1)
     for number, (row, right) in enumerate(zip(theirs, ours, strict=True), 1):
         if len(row) != len(right[:width]) or not all(map(_same_cell, row, right)):
-            yield f"{name}, row {number}: '{','.join(row)[:120]}' should be '{','.join(right[:width])[:120]}'"
+            yield tr(
+                "{}, row {}: '{}' should be '{}'",
+                name,
+                number,
+                ",".join(row)[:120],
+                ",".join(right[:width])[:120],
+            )
 
 
 def _same_cell(first: str, second: str) -> bool:

@@ -23,6 +23,7 @@ from reportgen.results import storage
 from reportgen.results.saved import Results
 from reportgen.results.storage import RESULTS
 from reportgen.spec import Presentation, Study, seed_of
+from reportgen.wording import tr
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,11 @@ def _against_teacher(results: Results, facts: Facts, teacher: Teacher) -> list[s
         settings.personal_seed or (teacher.study and teacher.study.personal_seed)
     ) and settings.seed != seed_of(facts.student_id):
         found.append(
-            f"the seed {settings.seed} does not belong to the student ID on the cover, '{facts.student_id}'"
+            tr(
+                "the seed {} does not belong to the student ID on the cover, '{}'",
+                settings.seed,
+                facts.student_id,
+            )
         )
     found += departures(settings, teacher.study) if teacher.study else ()
     used = [one.origin.source if one.origin.kind == "builtin" else one.sha256 for one in results.datasets]
@@ -130,7 +135,7 @@ def _against_teacher(results: Results, facts: Facts, teacher: Teacher) -> list[s
     for table in teacher.datasets:
         if fingerprint(table) not in used:
             name = table if is_builtin(table) else Path(str(table)).name
-            found.append(f"the teacher's data, {name}, were not used as they were given")
+            found.append(tr("the teacher's data, {}, were not used as they were given", name))
     return found
 
 

@@ -8,12 +8,13 @@ from reportgen.data.naming import clean
 from reportgen.data.spreadsheet import Cell, to_csv
 from reportgen.errors import InputError
 from reportgen.marking.verdict import Verdict
+from reportgen.wording import tr
 
 FAULTS_SHOWN = 4
 
 
 def identity(verdict: Verdict) -> str:
-    facts, seed = verdict.facts, "" if verdict.facts.seed is None else f"seed {verdict.facts.seed}"
+    facts, seed = verdict.facts, "" if verdict.facts.seed is None else tr("seed {}", verdict.facts.seed)
     parts = verdict.status.ljust(10), clean(verdict.submission), facts.author, facts.student_id, facts.data
     return "  ".join(filter(None, (*parts, seed)))
 
@@ -21,11 +22,13 @@ def identity(verdict: Verdict) -> str:
 def lines(verdicts: Sequence[Verdict]) -> Iterator[str]:
     for verdict in verdicts:
         yield identity(verdict)
-        alike = [f"Its text or code is like that of: {', '.join(verdict.same_as)}"] * bool(verdict.same_as)
+        alike = [tr("Its text or code is like that of: {}", ", ".join(verdict.same_as))] * bool(
+            verdict.same_as
+        )
         unchecked = verdict.remarks[: len(verdict.not_checked)]
         yield from (f"    {clean(line)}" for line in (*verdict.faults(FAULTS_SHOWN), *unchecked, *alike))
     counts = Counter(verdict.status for verdict in verdicts)
-    yield f"{counts['ok']} ok, {counts['differs']} differs, {counts['unreadable']} unreadable."
+    yield tr("{} ok, {} differs, {} unreadable.", counts["ok"], counts["differs"], counts["unreadable"])
 
 
 def require_writable(path: Path) -> None:
@@ -36,11 +39,16 @@ def require_writable(path: Path) -> None:
                 header = stream.readline().decode("utf-8-sig", "replace").strip()
             if header and header.encode() != to_csv([_row(Verdict(""))]).strip():
                 raise InputError(
-                    f"{path} is not a summary as verify wrote it, so it is left alone. Choose another name."
+                    tr(
+                        "{} is not a summary as verify wrote it, so it is left alone. Choose another name.",
+                        path,
+                    )
                 )
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. Close it if it is open in Excel.") from None
+        raise InputError(
+            tr("cannot write {}: {}. Close it if it is open in Excel.", path, error.strerror)
+        ) from None
 
 
 def write_summary(path: Path, verdicts: Sequence[Verdict]) -> None:

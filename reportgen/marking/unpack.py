@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reportgen.errors import InputError
 from reportgen.results.storage import RESULTS
+from reportgen.wording import tr
 
 MOST_BYTES, MOST_FILES, MOST_SECONDS = 500 * 2**20, 2_000, 60
 MOST_JSON = 100 * 2**20
@@ -22,7 +23,7 @@ def opened(path: Path, scratch: Path) -> Path:
         found = sorted(unpacked(path, scratch).rglob(RESULTS), key=lambda one: len(one.parts))
         if not found:
             raise InputError(
-                f"{path.name} holds no {RESULTS}. Ask for the zip that `reportgen build --zip` writes."
+                tr("{} holds no {}. Ask for the zip that `reportgen build --zip` writes.", path.name, RESULTS)
             )
         path = found[0].parent  # a student may zip the folder itself
     for file in (file for pattern in PLACES for file in path.glob(pattern)):
@@ -30,10 +31,12 @@ def opened(path: Path, scratch: Path) -> Path:
             continue
         if not file.resolve().is_relative_to(path.resolve()):
             raise InputError(
-                f"{file.name} is a link to a place outside the submission. Ask for the file itself."
+                tr("{} is a link to a place outside the submission. Ask for the file itself.", file.name)
             )
         if not file.is_file() or file.stat().st_size > (MOST_JSON if file.suffix == ".json" else MOST_BYTES):
-            raise InputError(f"{file.name} is past the limit on size, or is no plain file. Ask for it again.")
+            raise InputError(
+                tr("{} is past the limit on size, or is no plain file. Ask for it again.", file.name)
+            )
     return path
 
 
@@ -49,19 +52,26 @@ def unpacked(path: Path, scratch: Path) -> Path:
             # The library gives no more of a member than the size that it declares.
             if len(members) > MOST_FILES or sum(one.file_size for one in members) > MOST_BYTES:
                 raise InputError(
-                    f"{path.name} is past the limit of {MOST_FILES:,} files or {MOST_BYTES >> 20} MB "
-                    "unpacked. Ask for a smaller one."
+                    tr(
+                        "{} is past the limit of {:,} files or {} MB unpacked. Ask for a smaller one.",
+                        path.name,
+                        MOST_FILES,
+                        MOST_BYTES >> 20,
+                    )
                 )
             for member in members:
                 parts = re.split(r"[/\\]", _name_of(member))
                 if any(part.strip(". ") == "" or ":" in part for part in parts if part != "."):
                     raise InputError(
-                        f"{path.name} would write outside its folder ({member.filename[:60]}). "
-                        "Ask for it again."
+                        tr(
+                            "{} would write outside its folder ({}). Ask for it again.",
+                            path.name,
+                            member.filename[:60],
+                        )
                     )
                 if time.monotonic() > deadline:
                     raise InputError(
-                        f"{path.name} takes over {MOST_SECONDS} s to unpack. Ask for a smaller one."
+                        tr("{} takes over {} s to unpack. Ask for a smaller one.", path.name, MOST_SECONDS)
                     )
                 target = scratch.joinpath(*parts)
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -69,7 +79,11 @@ def unpacked(path: Path, scratch: Path) -> Path:
                     shutil.copyfileobj(source, stream)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
         raise InputError(
-            f"{path.name} is not a zip, or is damaged or encrypted ({str(error)[:100]}). Ask for it again."
+            tr(
+                "{} is not a zip, or is damaged or encrypted ({}). Ask for it again.",
+                path.name,
+                str(error)[:100],
+            )
         ) from None
     return scratch
 

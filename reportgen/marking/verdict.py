@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reportgen.wording import tr
+
 MOST_LISTED = 25
 
 
@@ -59,20 +61,20 @@ class Verdict:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        return (*(f"Not checked: {one}" for one in self.not_checked), *self.notes)
+        return (*(tr("Not checked: {}", one) for one in self.not_checked), *self.notes)
 
     def faults(self, most: int = MOST_LISTED) -> list[str]:
         hidden = len(self.differences) - most
         return (
             [str(self.error)]
             if self.error
-            else [*self.differences[:most], *([f"... and {hidden} more"] * (hidden > 0))]
+            else [*self.differences[:most], *([tr("... and {} more", hidden)] * (hidden > 0))]
         )
 
     def __str__(self) -> str:
         head = (
-            "The saved results match a fresh run."
+            tr("The saved results match a fresh run.")
             if self.matches
-            else "The submission differs from a fresh run:"
+            else tr("The submission differs from a fresh run:")
         )
         return "\n".join([head, *(f"  {line}" for line in self.faults()), *self.remarks])

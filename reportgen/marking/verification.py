@@ -22,6 +22,7 @@ from reportgen.marking.workers import Workers
 from reportgen.own.program import Code
 from reportgen.report.notes.folder import read_notes
 from reportgen.spec import PERSONAL_SEED, seed_of
+from reportgen.wording import one_language, tr
 
 Location = str | Path
 TIME_LIMIT = 600  # seconds, for each step of one submission
@@ -46,6 +47,7 @@ def verify_all(
     return _verified(list(dict.fromkeys(found)), datasets, **options)
 
 
+@one_language()
 def _verified(
     paths: list[Path],
     datasets: "Source | Sequence[Source]",
@@ -65,7 +67,7 @@ def _verified(
         Workers(min(cores, len(paths)), None if inline else run.time_limit) as workers,
     ):
         read = workers.each(
-            "opening",
+            tr("opening"),
             lambda at: workers.call(read_submission, paths[at], Path(scratch, str(at)), teacher, alone),
             len(paths),
         )
@@ -75,7 +77,7 @@ def _verified(
             one = read[at]
             return workers.call(check, one, studies.of(one), teacher) if isinstance(one, Submission) else one
 
-        outcomes = workers.each("checking", checked, len(paths))
+        outcomes = workers.each(tr("checking"), checked, len(paths))
     return _side_by_side(paths, read, outcomes)
 
 
@@ -144,7 +146,7 @@ def _side_by_side(paths: list[Path], read: list[Any], outcomes: list[Any]) -> li
             continue
         checked, facts = outcome[0], replace(verdict.facts, own_words=work.words)
         if facts.seed in owners and facts.seed != seed_of(facts.student_id):
-            checked.differences.insert(0, f"its seed is that of the student ID '{owners[facts.seed]}'")
+            checked.differences.insert(0, tr("its seed is that of the student ID '{}'", owners[facts.seed]))
         alike = tuple(
             name
             for name, other in zip(titles, works, strict=True)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from reportgen.errors import InputError, ReportError
 from reportgen.processes import close_pool, new_pool
+from reportgen.wording import tr
 
 Value = TypeVar("Value")
 log = logging.getLogger(__name__)
@@ -51,9 +52,12 @@ class Workers:
         close_pool(pool)
         if overran:
             raise ReportError(
-                f"its check did not finish in {self._limit:g} s. Check it alone, with a higher --time-limit."
+                tr(
+                    "its check did not finish in {:g} s. Check it alone, with a higher --time-limit.",
+                    self._limit,
+                )
             )
-        raise ReportError("its check crashed, perhaps for lack of memory. Check it alone.")
+        raise ReportError(tr("its check crashed, perhaps for lack of memory. Check it alone."))
 
     def each(self, activity: str, task: Callable[[int], Any], total: int) -> list[Any]:
         """What each gives, or the error that it raises."""
@@ -66,7 +70,7 @@ class Workers:
                 return error
             except Exception as error:  # a file that was edited by hand can break anything
                 return InputError(
-                    f"it is damaged ({type(error).__name__}: {str(error)[:200]}). Ask for it again."
+                    tr("it is damaged ({}: {}). Ask for it again.", type(error).__name__, str(error)[:200])
                 )
             finally:
                 log.debug(activity, extra={"progress": (next(done), total)})

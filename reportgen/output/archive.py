@@ -25,6 +25,7 @@ from reportgen.report.zipping import repeatable_zip
 from reportgen.results.saved import Results
 from reportgen.results.storage import RESULTS
 from reportgen.spec import PERSONAL_SEED, Files, Spec
+from reportgen.wording import tr
 
 SETTINGS = "report.toml"
 MOST_INCLUDED = 200 * 2**20
@@ -70,7 +71,7 @@ def included(paths: Sequence[Path]) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for path in paths:
         if not path.exists():
-            raise InputError(f"--include: there is no file or folder {path}. Check its name.")
+            raise InputError(tr("--include: there is no file or folder {}. Check its name.", path))
         inside = [
             one
             for one in sorted(path.rglob("*"))
@@ -80,10 +81,10 @@ def included(paths: Sequence[Path]) -> dict[str, Path]:
             name = Path(path.resolve().name, file.relative_to(path)).as_posix()
             if found.setdefault(name, file) != file:
                 raise InputError(
-                    f"--include: {found[name]} and {file} would have one name in the zip. Rename one."
+                    tr("--include: {} and {} would have one name in the zip. Rename one.", found[name], file)
                 )
     if sum(file.stat().st_size for file in found.values()) > MOST_INCLUDED:
-        raise InputError(f"--include: the files come to over {MOST_INCLUDED >> 20} MB. Name fewer.")
+        raise InputError(tr("--include: the files come to over {} MB. Name fewer.", MOST_INCLUDED >> 20))
     return found
 
 
@@ -113,9 +114,11 @@ def pack(
     taken = {name.casefold() for name in entries}
     for name, path in included(spec.files.include).items():
         entries[f"included/{name}" if name.casefold() in taken else name] = path.read_bytes()
-    log.info("The zip holds: %s.", ", ".join(sorted(entries)))
+    log.info(tr("The zip holds: %s."), ", ".join(sorted(entries)))
     if data:
-        log.info("Its data are only the rows and columns that the study used. --include adds other files.")
+        log.info(
+            tr("Its data are only the rows and columns that the study used. --include adds other files.")
+        )
     return repeatable_zip(dict(sorted(entries.items())))
 
 

@@ -16,6 +16,7 @@ from filelock import FileLock
 from reportgen.errors import InputError, ReportError
 from reportgen.report.document import DOCUMENT
 from reportgen.results.storage import RESULTS
+from reportgen.wording import tr
 
 LEDGER = "reportgen-files.json"  # each file that a build wrote, with the digests that it may have
 STAGING, PREVIOUS = ".reportgen-staging", "previous"
@@ -37,7 +38,7 @@ def ledger_of(files: Mapping[str, bytes], kept: Ledger | None = None) -> bytes:
 
 def require_ours(folder: Path, names: Iterable[str]) -> None:
     if blocker := next((path for path in (folder, *folder.parents) if path.is_file()), None):
-        raise InputError(f"{blocker} is a file, so it cannot hold the report. Choose another --out.")
+        raise InputError(tr("{} is a file, so it cannot hold the report. Choose another --out.", blocker))
     names = list(names)
     with _writing(folder):
         ledger = _ledger_for(folder, names)
@@ -48,12 +49,18 @@ def require_ours(folder: Path, names: Iterable[str]) -> None:
             ):
                 if name in ledger:
                     raise InputError(
-                        f"{path} has changed since reportgen wrote it, so it is left alone. Move it, "
-                        "or choose another --out."
+                        tr(
+                            "{} has changed since reportgen wrote it, so it is left alone. Move it, "
+                            "or choose another --out.",
+                            path,
+                        )
                     )
                 raise InputError(
-                    f"{path} was not written by reportgen, so it is left alone. Move it, "
-                    "or choose another --out."
+                    tr(
+                        "{} was not written by reportgen, so it is left alone. Move it, "
+                        "or choose another --out.",
+                        path,
+                    )
                 )
 
 
@@ -75,9 +82,9 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
             with suppress(OSError):
                 (folder / name).unlink()
     for name in edited:
-        log.warning("You had edited %s. Your version is now %s.", folder / name, moves[name])
+        log.warning(tr("You had edited %s. Your version is now %s."), folder / name, moves[name])
     for name in outdated:
-        log.warning("%s belongs to the previous report, and is now %s.", folder / name, moves[name])
+        log.warning(tr("%s belongs to the previous report, and is now %s."), folder / name, moves[name])
 
 
 @contextmanager
@@ -89,14 +96,20 @@ def _writing(folder: Path) -> Iterator[None]:
         path = next((path for path in paths if STAGING not in path.parts), folder)
         if isinstance(error, PermissionError):
             raise ReportError(
-                f"cannot write {path}: {error.strerror}. Close it if it is open in a viewer, "
-                "and check that the "
-                "folder can be written to. The previous report is unchanged."
+                tr(
+                    "cannot write {}: {}. Close it if it is open in a viewer, "
+                    "and check that the folder can be written to. The previous report is unchanged.",
+                    path,
+                    error.strerror,
+                )
             ) from None
         raise ReportError(
-            f"cannot write {path}: {error.strerror}. Check that the folder can be written to and has "
-            "free space. "
-            "The previous report is unchanged."
+            tr(
+                "cannot write {}: {}. Check that the folder can be written to and has free space. "
+                "The previous report is unchanged.",
+                path,
+                error.strerror,
+            )
         ) from None
 
 

@@ -12,6 +12,7 @@ from reportgen.data.sources import Source, fingerprint, is_builtin
 from reportgen.errors import InputError, unknown
 from reportgen.results.saved import DatasetResults, Results
 from reportgen.spec import BUILTIN_DATASETS
+from reportgen.wording import tr
 
 
 class DataChangedError(InputError):
@@ -76,10 +77,14 @@ def _find(origin: Origin | GivenOrigin, folder: Path, offered: Sequence[Source],
         return source
     if candidates:
         raise DataChangedError(
-            f"Data: changed ({Path(origin.source).stem}). {candidates[0]} is not the file that was studied."
+            tr(
+                "Data: changed ({}). {} is not the file that was studied.",
+                Path(origin.source).stem,
+                candidates[0],
+            )
         )
     raise InputError(
-        f"cannot find the data file {origin.source}. Give its path with --dataset, or in report.toml."
+        tr("cannot find the data file {}. Give its path with --dataset, or in report.toml.", origin.source)
     )
 
 

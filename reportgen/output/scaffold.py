@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reportgen.errors import InputError
 from reportgen.spec import TEXT_SECTIONS
+from reportgen.wording import tr
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +25,13 @@ def scaffold(folder: Path) -> list[Path]:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.exists():
-                log.warning("Kept %s, which already exists.", path)
+                log.warning(tr("Kept %s, which already exists."), path)
                 continue
             with path.open("xb") as stream:
                 stream.write(content)
         except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}. Choose another folder.") from None
+            raise InputError(
+                tr("cannot write {}: {}. Choose another folder.", path, error.strerror)
+            ) from None
         written.append(path)
     return written

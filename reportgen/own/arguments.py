@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from reportgen.wording import tr
+
 _NAMES = {
     "C": "c|cost|cvalue|cparam",
     "gamma": "(rbf|kernel)?gamma",
@@ -65,11 +67,15 @@ def roles(function: Callable[..., Any], *, takes_rows: bool) -> dict[inspect.Par
 
 def adapter_lines(name: str, arguments: Iterable[str] = ()) -> str:
     given = ", ".join(f"{one}=..." for one in arguments) or "..."
-    return f"""Add a class like this to the file, and name Adapter in --solver:
+    return tr(
+        """Add a class like this to the file, and name Adapter in --solver:
     class Adapter:
         def __init__(self, kernel, C, gamma):  # those that yours can use; also degree, coef0
             self.kernel, self.C, self.gamma = kernel, C, gamma
         def fit(self, X, y):  # y is +1 or -1
-            self.model = {name}({given})  # train yours here
+            self.model = {}({})  # train yours here
         def decision_function(self, X):
-            return ...  # a number for each row, positive for +1"""
+            return ...  # a number for each row, positive for +1""",
+        name,
+        given,
+    )

@@ -17,6 +17,7 @@ from reportgen.errors import InputError
 from reportgen.own.loading import guarded, module_of, seed_globals
 from reportgen.own.program import Program
 from reportgen.results.assignment import Output
+from reportgen.wording import later, tr
 
 MOST_CELLS, MOST_SVG = 100_000, 10 * 2**20
 
@@ -39,7 +40,7 @@ def experiment_names(program: Program, offered: list[str]) -> list[str]:
             _arguments(program, function, dict.fromkeys(offered))
     if not names:
         raise InputError(
-            f"{program.path} holds no experiment. Write a function such as def mine(X_train, y_train)."
+            tr("{} holds no experiment. Write a function such as def mine(X_train, y_train).", program.path)
         )
     return names
 
@@ -60,9 +61,14 @@ def _arguments(program: Program, function: Any, offered: Mapping[str, Any]) -> d
             arguments[one.name] = SimpleNamespace(**deepcopy(offered))
         elif one.default is one.empty:
             raise InputError(
-                f"{program.path}: {function.__name__} takes '{one.name}', which is not on offer. "
-                "Choose from: "
-                f"{', '.join(offered)}. If it is no experiment, start its name with _."
+                tr(
+                    "{}: {} takes '{}', which is not on offer. Choose from: {}. "
+                    "If it is no experiment, start its name with _.",
+                    program.path,
+                    function.__name__,
+                    one.name,
+                    ", ".join(offered),
+                )
             )
     return arguments
 
@@ -76,16 +82,16 @@ def run_experiment(
     caption = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
     seed_globals(offered["seed"])
     pyplot.close("all")
-    with style(), guarded(program, f"in {name}"):
+    with style(), guarded(program, tr("in {}", name)):
         made = function(**_arguments(program, function, offered))
         if made is None and pyplot.get_fignums():
             made = pyplot.gcf()
         if made is None:
-            raise InputError(f"{program.path}: {name} returns nothing. {_ADVICE}")
+            raise InputError(tr("{}: {} returns nothing. {}", program.path, name, tr(_ADVICE)))
         return list(_outputs(program, name, caption, made))
 
 
-_ADVICE = "Return a Matplotlib figure, a DataFrame, a number or text, or a dict of those."
+_ADVICE = later("Return a Matplotlib figure, a DataFrame, a number or text, or a dict of those.")
 
 
 def _outputs(program: Program, name: str, caption: str, made: Any) -> Iterator[Output]:
@@ -99,7 +105,13 @@ def _outputs(program: Program, name: str, caption: str, made: Any) -> Iterator[O
         frame = made.to_frame(made.name or name) if isinstance(made, pd.Series) else pd.DataFrame(made)
         if not 0 < frame.size <= MOST_CELLS:
             raise InputError(
-                f"{program.path}: {name} has {frame.size:,} cells. A table holds 1 to {MOST_CELLS:,}."
+                tr(
+                    "{}: {} has {:,} cells. A table holds 1 to {:,}.",
+                    program.path,
+                    name,
+                    frame.size,
+                    MOST_CELLS,
+                )
             )
         if any(frame.index.names) or frame.index.dtype.kind not in "iu":
             frame = frame.reset_index(names=[one or " " * at for at, one in enumerate(frame.index.names, 1)])
@@ -114,7 +126,7 @@ def _outputs(program: Program, name: str, caption: str, made: Any) -> Iterator[O
         figure.savefig(stream, format="svg", bbox_inches="tight", dpi=200, metadata=metadata)
         if stream.tell() > MOST_SVG:
             raise InputError(
-                f"{program.path}: {name} draws over {MOST_SVG >> 20} MB. Plot with rasterized=True."
+                tr("{}: {} draws over {} MB. Plot with rasterized=True.", program.path, name, MOST_SVG >> 20)
             )
         yield Output(name=name, caption=caption, svg=stream.getvalue()[stream.getvalue().index("<svg") :])
     elif np.isscalar(made):
@@ -123,7 +135,7 @@ def _outputs(program: Program, name: str, caption: str, made: Any) -> Iterator[O
         cells = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in map(_cell, made))
         yield Output(name=name, caption=caption, value=", ".join(cells))
     else:
-        raise InputError(f"{program.path}: {name} returns a {type(made).__name__}. {_ADVICE}")
+        raise InputError(tr("{}: {} returns a {}. {}", program.path, name, type(made).__name__, tr(_ADVICE)))
 
 
 def _cell(value: Any) -> str | int | float | None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.own.program import Program
+from reportgen.wording import tr
 
 _MODULES: dict[str, ModuleType] = {}
 
@@ -29,7 +30,7 @@ def module_of(program: Program) -> ModuleType:
         sys.modules[module.__name__] = module  # dataclasses look their module up there
         module.__file__ = str(program.folder / program.path.name)
         seed_globals(0)
-        with guarded(program, "loading the file"):
+        with guarded(program, tr("loading the file")):
             exec(compile(program.source, module.__file__, "exec"), vars(module))
         _MODULES[program.digest] = module
     return _MODULES[program.digest]
@@ -56,5 +57,5 @@ def guarded(program: Program, activity: str) -> Iterator[None]:
         file, line = next((place for place in reversed(places) if place[0] in names), (main, None))
         lines = program.source.split("\n") if file == main else linecache.getlines(file)
         code = "".join(f"\n    {text.strip()}" for text in lines[line - 1 : line]) if line else ""
-        place = f", line {line}" if line and names[file].suffix != ".ipynb" else ""
+        place = tr(", line {}", line) if line and names[file].suffix != ".ipynb" else ""
         raise CodeError(f"{names[file]}{place}: {type(error).__name__}: {error} ({activity}){code}") from None

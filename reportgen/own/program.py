@@ -16,6 +16,7 @@ from pathlib import Path
 from reportgen.data.prose import read_prose
 from reportgen.errors import InputError, unknown
 from reportgen.spec import Files, solver_parts
+from reportgen.wording import tr
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def read_program(path: Path, name: str) -> Program:
                     waiting.append((file.parent, helpers[key]))
     except OSError as error:
         raise InputError(
-            f"{error.filename}: cannot read the code: {error.strerror}. Check its path."
+            tr("{}: cannot read the code: {}. Check its path.", error.filename, error.strerror)
         ) from None
     return Program(path, folder, name, source, dict(sorted(helpers.items())))
 
@@ -136,13 +137,13 @@ def _of_notebook(path: Path, name: str) -> str:
             if cell["cell_type"] == "code"
         ]
     except (ValueError, LookupError, TypeError):
-        raise InputError(f"{path} is not a Jupyter notebook, or is damaged. Save it again.") from None
+        raise InputError(tr("{} is not a Jupyter notebook, or is damaged. Save it again.", path)) from None
     statements: list[tuple[ast.stmt, str]] = []
     for number, cell in enumerate(cells, 1):
         code = cell if _parsed(cell).body else re.sub(r"(?m)^([ \t]*)[%!?].*", r"\1pass", cell)
         if not _parsed(code).body and re.search(rf"(?m)^(class|def) {name}\b", code):
             raise InputError(
-                f"{path}: code cell {number}, which defines {name}, has a syntax error. Correct it."
+                tr("{}: code cell {}, which defines {}, has a syntax error. Correct it.", path, number, name)
             )
         statements += _statements(code)
     if name:

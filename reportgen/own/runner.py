@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from reportgen.errors import InputError
 from reportgen.own.program import Program
 from reportgen.processes import close_pool, new_pool
+from reportgen.wording import tr
 
 Value = TypeVar("Value")
 KEPT_BYTES = 20_000  # from each end of what one call prints
@@ -49,12 +50,17 @@ class Runner:
             spent = time.monotonic() - start
             if spent >= limit:
                 raise InputError(
-                    f"{activity} did not finish in {limit:g} s. If it only needs longer, raise --time-limit, "
-                    f"which is {self.limit:g}. If not, look for a loop that never "
-                    f"ends.{_last(_taken(prints))}"
+                    tr(
+                        "{} did not finish in {:g} s. If it only needs longer, raise --time-limit, "
+                        "which is {:g}. If not, look for a loop that never ends.{}",
+                        activity,
+                        limit,
+                        self.limit,
+                        _last(_taken(prints)),
+                    )
                 )
             if spent - told >= NOTICE_EVERY:
-                log.info("%s has run for %d s of the %g s allowed.", activity, told := spent, limit)
+                log.info(tr("%s has run for %d s of the %g s allowed."), activity, told := spent, limit)
             if prints.stat().st_size > MOST_BYTES:
                 head = (head + _taken(prints).encode())[:KEPT_BYTES]
         printed = head.decode(errors="replace") + _taken(prints)
@@ -62,8 +68,12 @@ class Runner:
             return future.result(), printed and f"--- {activity}\n{printed.rstrip()}\n"
         except BrokenExecutor:
             raise InputError(
-                f"{activity} ended Python itself, as a crash, a lack of memory or os._exit does. "
-                f"Try it on fewer rows with --sample N.{_last(printed)}"
+                tr(
+                    "{} ended Python itself, as a crash, a lack of memory or os._exit does. "
+                    "Try it on fewer rows with --sample N.{}",
+                    activity,
+                    _last(printed),
+                )
             ) from None
 
     def _started(self) -> Path:
@@ -86,7 +96,7 @@ def _taken(prints: Path) -> str:
 
 
 def _last(printed: str) -> str:
-    return "".join(f"\n    It last printed: {line[:200]}" for line in printed.strip().splitlines()[-1:])
+    return "".join(tr("\n    It last printed: {}", line[:200]) for line in printed.strip().splitlines()[-1:])
 
 
 def _print_to(path: str) -> None:

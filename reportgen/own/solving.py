@@ -16,6 +16,7 @@ from reportgen.errors import InputError, unknown
 from reportgen.own.arguments import CHOSEN_BY_US, SETTINGS, adapter_lines, roles
 from reportgen.own.loading import guarded, module_of, seed_globals
 from reportgen.own.program import Program
+from reportgen.wording import tr
 
 Floats = NDArray[np.float64]
 TRAINERS = ("fit", "train", "solve", "smo", "SMO", "optimize", "run")
@@ -88,7 +89,7 @@ def _steps(program: Program) -> Iterator[dict[inspect.Parameter, str | None]]:
             yield roles(bound, takes_rows=True)
         elif "X" not in first.values():
             raise InputError(
-                f"{program.path}: {program.name} has no fit method. {adapter_lines(program.name)}"
+                tr("{}: {} has no fit method. {}", program.path, program.name, adapter_lines(program.name))
             )
 
 
@@ -103,10 +104,15 @@ def describe(program: Program, options: Mapping[str, Any]) -> Form:
     if strange := [one.name for one in required if not found[one]]:
         lines = "".join(f"\n    {name} = ..." for name in strange)
         raise InputError(
-            f"{program.path}: {program.name} needs {', '.join(strange)}, which reportgen does not know. Give "
-            f"values in report.toml:\n    [solver_options]{lines}\n"
-            "Or, if it stands for the data or a setting: "
-            f"{adapter_lines(program.name, (one.name for one in required))}"
+            tr(
+                "{}: {} needs {}, which reportgen does not know. Give values in report.toml:\n    "
+                "[solver_options]{}\nOr, if it stands for the data or a setting: {}",
+                program.path,
+                program.name,
+                ", ".join(strange),
+                lines,
+                adapter_lines(program.name, (one.name for one in required)),
+            )
         )
     listed = getattr(_target(program), "kernels", None)
     return Form(
@@ -172,7 +178,7 @@ def train(program: Program, request: Request) -> list[Solution]:
             "kernel_pair": (request.values["kernel"], request.values["sigma"]),
         }
         seed_globals(values["seed"])
-        with guarded(program, f"training with the {request.kernel} kernel"):
+        with guarded(program, tr("training with the {} kernel", request.kernel)):
             start = time.perf_counter()
             made = [_called(target, steps[0], request, values, first=True)]
             if steps[1:]:
@@ -180,8 +186,13 @@ def train(program: Program, request: Request) -> list[Solution]:
             solution, decider = _read(made, X.shape, time.perf_counter() - start)
         if not decider and (solution.b is None or (solution.alpha is None and solution.w is None)):
             raise InputError(
-                f"{program.path}: {program.name} gives no way to predict. It needs a decision_function or a "
-                f"predict, or to return or keep b with alpha or w. {adapter_lines(program.name)}"
+                tr(
+                    "{}: {} gives no way to predict. It needs a decision_function or a predict, "
+                    "or to return or keep b with alpha or w. {}",
+                    program.path,
+                    program.name,
+                    adapter_lines(program.name),
+                )
             )
         solutions.append(solution)
         deciders.append(decider)
@@ -261,13 +272,19 @@ def decide(program: Program, request: Request, X: Floats) -> Floats:
     module_of(program)
     columns = []
     for decider in _MODELS[request.key]:
-        with guarded(program, f"in {decider.__name__}"):
+        with guarded(program, tr("in {}", decider.__name__)):
             values = _for_rows(decider, X)
         if len(values) != len(X) or not np.isfinite(values).all():
             raise InputError(
-                f"{program.path}: {decider.__name__} must return a finite number for each of {len(X)} "
-                "rows, but "
-                f"{np.isfinite(values).sum()} of the {len(values)} values it returned are finite."
+                tr(
+                    "{}: {} must return a finite number for each of {} rows, "
+                    "but {} of the {} values it returned are finite.",
+                    program.path,
+                    decider.__name__,
+                    len(X),
+                    np.isfinite(values).sum(),
+                    len(values),
+                )
             )
         columns.append(2 * values - 1 if np.isin(values, (0, 1)).all() else values)
     return np.column_stack(columns)

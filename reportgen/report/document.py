@@ -18,6 +18,7 @@ from reportgen.report.pictures import picture_uri
 from reportgen.report.release import Release, this_release
 from reportgen.results.storage import damaged, parse
 from reportgen.spec import Presentation, Record, Spec
+from reportgen.wording import tr
 
 DOCUMENT = "document.json"
 SUFFIXES = (".j2", ".css", ".typ", ".xml")  # of template files
@@ -59,13 +60,15 @@ class Document(Record):
 def gather(spec: Spec, datasets: Sequence[str], saved: Document | None = None) -> Document:
     files = spec.files
     if files.templates and not files.templates.is_dir():
-        raise InputError(f"{files.templates}: there is no such folder of templates. Check --templates.")
+        raise InputError(tr("{}: there is no such folder of templates. Check --templates.", files.templates))
     if saved and saved.notes and not files.notes:
-        log.info("Using the notes saved with the results. To read edited ones, give --notes.")
+        log.info(tr("Using the notes saved with the results. To read edited ones, give --notes."))
     if saved and saved.own_templates and not files.templates:
-        log.warning("the last report used templates of its own. To use them again, give --templates.")
+        log.warning(tr("the last report used templates of its own. To use them again, give --templates."))
     if saved and saved.word_template and not files.word_template and "docx" in spec.presentation.format:
-        log.warning("the last report used %s. To use it again, give --word-template.", saved.word_template)
+        log.warning(
+            tr("the last report used %s. To use it again, give --word-template."), saved.word_template
+        )
     document = Document(
         presentation=spec.presentation,
         day=saved.day if saved else _today(),
@@ -97,7 +100,7 @@ def _as_published(document: Document) -> Document:
             notes[key] = note.model_copy(update={"text": text, "pictures": pictures})
             continue
         if document.presentation.sections.get(key.partition(".")[0], True):
-            log.warning("%s is not in the report, since the outline has no place for it.", note.file)
+            log.warning(tr("%s is not in the report, since the outline has no place for it."), note.file)
         if commands := "\n".join(match[0] for match in DEFINITION.finditer(text)):
             notes[key] = note.model_copy(update={"text": commands, "pictures": {}, "replaces": False})
     logo = document.logo and without_metadata(document.logo)
@@ -124,4 +127,6 @@ def _today() -> datetime.date:
     try:
         return datetime.datetime.fromtimestamp(int(epoch), datetime.UTC).date()
     except (ValueError, OverflowError, OSError):
-        raise InputError(f"SOURCE_DATE_EPOCH must be a whole number of seconds, not '{epoch}'.") from None
+        raise InputError(
+            tr("SOURCE_DATE_EPOCH must be a whole number of seconds, not '{}'.", epoch)
+        ) from None

@@ -11,6 +11,7 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 FOLDER = Path(str(files("reportgen_templates") / "fonts"))
 SERIF, ITALIC, SYMBOLS, SONG, HEI = (
@@ -51,10 +52,19 @@ def require_glyphs(text: str, extra: Path | None) -> None:
     if missing := missing_glyphs(text, extra):
         named = ", ".join(f"'{c}' (U+{ord(c):04X})" for c in missing[:MOST_NAMED])
         more = f" and {len(missing) - MOST_NAMED} more" if len(missing) > MOST_NAMED else ""
-        fonts = f"neither the bundled fonts nor {extra} have" if extra else "the bundled fonts do not have"
+        fonts = (
+            tr("neither the bundled fonts nor {} have", extra)
+            if extra
+            else tr("the bundled fonts do not have")
+        )
         raise InputError(
-            f"{fonts} {named}{more}. Change the text, or set `font` in report.toml "
-            "to a .ttf or .otf file that has what is missing."
+            tr(
+                "{} {}{}. Change the text, or set `font` in report.toml to a .ttf or .otf file that "
+                "has what is missing.",
+                fonts,
+                named,
+                more,
+            )
         )
 
 
@@ -137,7 +147,7 @@ def _face(path: Path) -> hb.Face:
         return _read_face(path, path.stat().st_mtime_ns)
     except OSError as error:
         raise InputError(
-            f"cannot read the font {path}: {error.strerror}. Check the `font` setting."
+            tr("cannot read the font {}: {}. Check the `font` setting.", path, error.strerror)
         ) from error
 
 
@@ -145,7 +155,7 @@ def _face(path: Path) -> hb.Face:
 def _read_face(path: Path, _changed: int) -> hb.Face:
     face = hb.Face(hb.Blob(path.read_bytes()))
     if not face.unicodes or not {"glyf", "CFF ", "CFF2"} & set(face.table_tags):
-        raise InputError(f"{path} is not an outline font. Set `font` to a .ttf, .otf or .ttc file.")
+        raise InputError(tr("{} is not an outline font. Set `font` to a .ttf, .otf or .ttc file.", path))
     return face
 
 

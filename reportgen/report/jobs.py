@@ -9,6 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 from reportgen.cache import Cache
 from reportgen.errors import ReportError
 from reportgen.processes import close_pool, new_pool
+from reportgen.wording import tr
 
 Value = TypeVar("Value")
 MOST_WORKERS = 3  # each pays for its own imports, and there are only some twenty figures
@@ -37,7 +38,9 @@ class JobQueue:
             close_pool(self._pool)
         self._cache.trim()
         if isinstance(error, BrokenExecutor):
-            raise ReportError("a worker process died, perhaps for lack of memory. Try --jobs 1.") from None
+            raise ReportError(
+                tr("a worker process died, perhaps for lack of memory. Try --jobs 1.")
+            ) from None
 
     def start(self, job: Job[Any]) -> None:
         if self._workers and job.content not in self._started and not self._cache.has(job.content):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reportgen.errors import ReportError
+from reportgen.wording import tr
 
 MOST_SECONDS = 120
 # It reads only the files that it is given, uses no network, and stops at 2 GB.
@@ -37,15 +38,15 @@ def run(source: bytes, *options: str, files: Mapping[str, bytes] | None = None) 
             )
         except subprocess.TimeoutExpired:
             raise ReportError(
-                f"pandoc took over {MOST_SECONDS} s. Shorten the notes or their formulas."
+                tr("pandoc took over {} s. Shorten the notes or their formulas.", MOST_SECONDS)
             ) from None
         except OSError as error:
             raise ReportError(
-                f"cannot run {program}: {error.strerror}. Install pypandoc_binary again."
+                tr("cannot run {}: {}. Install pypandoc_binary again.", program, error.strerror)
             ) from None
     messages = done.stderr.decode(errors="replace").strip()
     if done.returncode:
-        raise ReportError(f"pandoc failed: {messages[:300]}")
+        raise ReportError(tr("pandoc failed: {}", messages[:300]))
     return Converted(done.stdout, messages)
 
 
@@ -53,5 +54,5 @@ def from_html(html: str, writer: str, *options: str, files: Mapping[str, bytes] 
     """Pandoc only warns of what it leaves out, so a warning is an error."""
     converted = run(html.encode(), "--from=html-auto_identifiers", f"--to={writer}", *options, files=files)
     if converted.warnings:
-        raise ReportError(f"the report would be incomplete: {converted.warnings[:300]}")
+        raise ReportError(tr("the report would be incomplete: {}", converted.warnings[:300]))
     return converted.output

@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 LARGEST_FILE = 20 * 2**20
 MOST_PIXELS = 50_000_000
@@ -53,7 +54,7 @@ class Picture:
                 sideways = image.getexif().get(ExifTags.Base.Orientation, 1) > 4
                 width, height = image.size[:: -1 if sideways else 1]
         except OSError:
-            raise InputError(f"the picture {self.uri[:60]} in a template is damaged.") from None
+            raise InputError(tr("the picture {} in a template is damaged.", self.uri[:60])) from None
         return width * POINTS["px"], height * POINTS["px"]
 
     def printed_width(self, style: str = "", tallest: float = TALLEST) -> float:
@@ -74,12 +75,12 @@ def data_uri(media_type: str, content: bytes) -> str:
 def picture_uri(path: Path) -> str:
     try:
         if not path.is_file():
-            raise InputError(f"there is no picture {path}. Check its name.")
+            raise InputError(tr("there is no picture {}. Check its name.", path))
         if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"the picture {path} is over {LARGEST_FILE >> 20} MB. Save it smaller.")
+            raise InputError(tr("the picture {} is over {} MB. Save it smaller.", path, LARGEST_FILE >> 20))
         data = path.read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read the picture {path}: {error.strerror}.") from error
+        raise InputError(tr("cannot read the picture {}: {}.", path, error.strerror)) from error
     return checked_uri(data, str(path))
 
 
@@ -105,7 +106,7 @@ def _vector_size(data: bytes) -> tuple[float, float]:
 def _check_raster(path: str, data: bytes) -> str:
     from PIL import Image, ImageFile
 
-    too_large = InputError(f"the picture {path} has over {MOST_PIXELS:,} pixels. Save it smaller.")
+    too_large = InputError(tr("the picture {} has over {:,} pixels. Save it smaller.", path, MOST_PIXELS))
     # Importing WeasyPrint switches this on for the whole process.
     lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
     try:
@@ -117,7 +118,9 @@ def _check_raster(path: str, data: bytes) -> str:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{path} is damaged, or is not a PNG, JPEG, GIF or SVG. Save it as PNG.") from error
+        raise InputError(
+            tr("{} is damaged, or is not a PNG, JPEG, GIF or SVG. Save it as PNG.", path)
+        ) from error
     finally:
         ImageFile.LOAD_TRUNCATED_IMAGES = lenient
 
@@ -126,12 +129,12 @@ def _check_vector(path: str, data: bytes) -> str:
     try:
         root = ElementTree.fromstring(data)
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise InputError(f"{path} is not a valid SVG ({error}). Save it as PNG.") from error
+        raise InputError(tr("{} is not a valid SVG ({}). Save it as PNG.", path, error)) from error
     if root.tag != f"{_SVG}svg":
         raise InputError(f"{path} is not a valid SVG (it has no <svg xmlns=...>). Save it as PNG.")
     for element in root.iter():
         if element.tag == f"{_SVG}foreignObject":
-            raise InputError(f"{path} holds HTML, which a PDF cannot show. Save it as PNG.")
+            raise InputError(tr("{} holds HTML, which a PDF cannot show. Save it as PNG.", path))
         links = [
             value for key, value in element.items() if key.endswith("href") and element.tag != f"{_SVG}a"
         ]
@@ -139,5 +142,7 @@ def _check_vector(path: str, data: bytes) -> str:
         if any(not link.startswith(("#", "data:")) for link in links) or any(
             map(_OUTSIDE_CSS.search, styles)
         ):
-            raise InputError(f"{path} refers to another file or a URL. Embed that in it, or save it as PNG.")
+            raise InputError(
+                tr("{} refers to another file or a URL. Embed that in it, or save it as PNG.", path)
+            )
     return "svg+xml"

@@ -10,6 +10,7 @@ from reportgen.errors import InputError
 from reportgen.results.experiments import Timed
 from reportgen.results.migrate import from_format_1
 from reportgen.results.saved import Results
+from reportgen.wording import tr
 
 FORMAT = 2
 RESULTS, TIMINGS, LOG = "results.json", "timings.json", "solver.log"
@@ -47,7 +48,11 @@ def read_stored(folder: Path) -> Stored:
         )
     except OSError as error:
         raise InputError(
-            f"{error.filename}: {error.strerror}. Name a folder that a build wrote, or an unpacked --zip."
+            tr(
+                "{}: {}. Name a folder that a build wrote, or an unpacked --zip.",
+                error.filename,
+                error.strerror,
+            )
         ) from None
 
 
@@ -58,11 +63,15 @@ def parse(text: bytes, path: Path, newest: int = FORMAT) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise damaged(path, error) from None
     if not isinstance(saved, dict):
-        raise damaged(path, "it is not a JSON object")
+        raise damaged(path, tr("it is not a JSON object"))
     if isinstance(saved.get("format"), int) and saved["format"] > newest:
         raise InputError(
-            f"{path} has format {saved['format']}, from a newer reportgen; this one reads up to {newest}. "
-            "Upgrade reportgen."
+            tr(
+                "{} has format {}, from a newer reportgen; this one reads up to {}. Upgrade reportgen.",
+                path,
+                saved["format"],
+                newest,
+            )
         )
     return saved
 
@@ -71,7 +80,7 @@ def damaged(path: Path, cause: object) -> InputError:
     if isinstance(cause, ValidationError):
         first = cause.errors()[0]
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    return InputError(f"{path} is damaged ({cause}). Restore it, or run `reportgen build` again.")
+    return InputError(tr("{} is damaged ({}). Restore it, or run `reportgen build` again.", path, cause))
 
 
 def restore(stored: Stored, folder: Path) -> Results:
@@ -83,5 +92,5 @@ def restore(stored: Stored, folder: Path) -> Results:
                 dataset[name]["seconds"] = times
         return Results.model_validate(saved)
     except (ValidationError, LookupError, TypeError, AttributeError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        cause = tr("{} is missing", error) if isinstance(error, KeyError) else error
         raise damaged(folder / RESULTS, cause) from None

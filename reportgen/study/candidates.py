@@ -16,6 +16,7 @@ from reportgen.study.scores import Outcome
 from reportgen.study.splits import Split
 from reportgen.study.trial import Candidate, Fitted, Trial
 from reportgen.svm.machine import train
+from reportgen.wording import tr
 
 SVC_KERNELS = ("linear", "poly", "rbf", "sigmoid")  # SVC takes any other as a precomputed matrix
 SVC_MAX_ITER = 1_000_000  # without a limit, a huge C keeps SVC busy for hours
@@ -83,8 +84,11 @@ def _fit_svc(setting: Setting, trial: Trial) -> Fitted[Svm]:
         model.fit(rows(trial.X_train), trial.codes)
     except ValueError as error:  # the rows are finite and hold two classes, so this is overflow
         raise InputError(
-            f"{trial.problem.data.name}: the {kernel.name} kernel's values are too large for SVC. "
-            "Lower --gamma, --degree or --coef0."
+            tr(
+                "{}: the {} kernel's values are too large for SVC. Lower --gamma, --degree or --coef0.",
+                trial.problem.data.name,
+                kernel.name,
+            )
         ) from error
     seen = Svm(
         Contests(len(trial.classes)),

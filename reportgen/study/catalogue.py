@@ -9,6 +9,7 @@ from reportgen.results.saved import LED, DatasetResults
 from reportgen.spec import Record, Study
 from reportgen.study.findings import assignment, causes, data, example, models, solvers, trends
 from reportgen.study.findings.rule import Found
+from reportgen.wording import later
 
 if TYPE_CHECKING:
     from reportgen.study.progress import Progress
@@ -47,28 +48,30 @@ def _led(results: DatasetResults, settings: Study) -> Found:
 _HOLDOUT = (example.counts, example.confusion, example.areas, example.weights)
 _CHECK = (solvers.agreement, solvers.own, solvers.convergence)
 EXPERIMENTS = (
-    Experiment("exploration", "exploring", (data.features, data.correlation, data.radviz), resamples=False),
-    Experiment("authored", "your experiments", (), resamples=False, runs_own=True),
     Experiment(
-        "kernels", "comparing kernels", (models.method, models.headline, models.given, solvers.scores)
+        "exploration", later("exploring"), (data.features, data.correlation, data.radviz), resamples=False
     ),
-    Experiment("grid", "the listed settings", (assignment.grid,), resamples=False),
-    Experiment("holdout", "worked example", _HOLDOUT, resamples=False),
-    Experiment("samples", "support vectors and mistakes", (assignment.samples,), resamples=False),
-    Experiment("regions", "decision regions", (example.regions,), resamples=False),
-    Experiment("check", "solver check", _CHECK, resamples=False, runs_own=True),
-    Experiment("penalty", "effect of C", (trends.penalty,)),
-    Experiment("tuning", "tuning", (models.tuning,)),
-    Experiment("sizes", "training-set size", (trends.size, trends.cost)),
-    Experiment("scaling", "scaling", (models.scaling,)),
-    Experiment("weighting", "class weights", (models.weighting,)),
-    Experiment("grouping", "ignoring the groups", (models.grouping,)),
-    Experiment("leak", "leaving a telling feature out", (models.leak,)),
-    Experiment("diagnosis", "looking into the kernels", (causes.separability, causes.kernels)),
-    Experiment("tested", "the given test rows", (assignment.tested,), resamples=False),
-    Experiment("multiclass", "one against the rest", (assignment.multiclass,)),
-    Experiment("classifiers", "other classifiers", (assignment.classifiers,)),
-    Experiment("own", "your solver", (_led, assignment.own), resamples=False, runs_own=True),
+    Experiment("authored", later("your experiments"), (), resamples=False, runs_own=True),
+    Experiment(
+        "kernels", later("comparing kernels"), (models.method, models.headline, models.given, solvers.scores)
+    ),
+    Experiment("grid", later("the listed settings"), (assignment.grid,), resamples=False),
+    Experiment("holdout", later("worked example"), _HOLDOUT, resamples=False),
+    Experiment("samples", later("support vectors and mistakes"), (assignment.samples,), resamples=False),
+    Experiment("regions", later("decision regions"), (example.regions,), resamples=False),
+    Experiment("check", later("solver check"), _CHECK, resamples=False, runs_own=True),
+    Experiment("penalty", later("effect of C"), (trends.penalty,)),
+    Experiment("tuning", later("tuning"), (models.tuning,)),
+    Experiment("sizes", later("training-set size"), (trends.size, trends.cost)),
+    Experiment("scaling", later("scaling"), (models.scaling,)),
+    Experiment("weighting", later("class weights"), (models.weighting,)),
+    Experiment("grouping", later("ignoring the groups"), (models.grouping,)),
+    Experiment("leak", later("leaving a telling feature out"), (models.leak,)),
+    Experiment("diagnosis", later("looking into the kernels"), (causes.separability, causes.kernels)),
+    Experiment("tested", later("the given test rows"), (assignment.tested,), resamples=False),
+    Experiment("multiclass", later("one against the rest"), (assignment.multiclass,)),
+    Experiment("classifiers", later("other classifiers"), (assignment.classifiers,)),
+    Experiment("own", later("your solver"), (_led, assignment.own), resamples=False, runs_own=True),
 )
 
 

@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from reportgen.errors import InputError, ReportError
 from reportgen.study.problem import Problem
 from reportgen.study.splits import Split
+from reportgen.wording import tr
 
 Result = TypeVar("Result")
 CONNECT_SECONDS = 5
@@ -67,19 +68,23 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError('--scheduler needs Dask. Install it with: pip install ".[cluster]"') from None
+        raise InputError(tr('--scheduler needs Dask. Install it with: pip install ".[cluster]"')) from None
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(
-            f"cannot reach a Dask scheduler at {address} ({error}). Start one with `dask scheduler`, "
-            "or leave out --scheduler."
+            tr(
+                "cannot reach a Dask scheduler at {} ({}). Start one with `dask scheduler`, "
+                "or leave out --scheduler.",
+                address,
+                error,
+            )
         ) from None
     try:
         client.wait_for_workers(1, timeout=2 * CONNECT_SECONDS)
     except TimeoutError:
         client.close()
         raise ReportError(
-            f"the Dask scheduler at {address} has no workers. Start some with `dask worker {address}`."
+            tr("the Dask scheduler at {} has no workers. Start some with `dask worker {}`.", address, address)
         ) from None
     return client

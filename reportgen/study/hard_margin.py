@@ -11,6 +11,7 @@ from reportgen.study.candidates import ours
 from reportgen.study.problem import Problem
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import tr
 
 
 def with_margins(problems: list[Problem]) -> tuple[list[Problem], list[Inseparable]]:
@@ -29,20 +30,27 @@ def with_margins(problems: list[Problem]) -> tuple[list[Problem], list[Inseparab
     kept = without_kernels(settings, left_out)
     if not kept.kernel:
         first = left_out[0]
-        classes = " and ".join([*(f"'{name}'" for name in first.classes), "the rest"][:2])
+        classes = tr(" and ").join([*(f"'{name}'" for name in first.classes), tr("the rest")][:2])
         cause = (
-            f"{classes} are not separable with" if first.classes else "there is no margin to maximise with"
+            tr("{} are not separable with", classes)
+            if first.classes
+            else tr("there is no margin to maximise with")
         )
         raise InputError(
-            f"{first.dataset}: {cause} the {first.kernel} kernel, so there is no hard margin. "
-            "Give a finite --C, another --kernel, or other classes with --class."
+            tr(
+                "{}: {} the {} kernel, so there is no hard margin. Give a finite --C, "
+                "another --kernel, or other classes with --class.",
+                first.dataset,
+                cause,
+                first.kernel,
+            )
         )
     return [replace(problem, settings=kept) for problem in problems], left_out
 
 
 def _inseparable(problem: Problem) -> list[Inseparable]:
     rows, found = np.arange(len(problem.y)), []
-    trial = Trial.of(problem, Split(0, rows, rows[:1]), "hard margin")
+    trial = Trial.of(problem, Split(0, rows, rows[:1]), tr("hard margin"))
     for setting in problem.given:
         convex = trial.kernel(setting).positive_semidefinite
         sides = ours(setting.model_copy(update={"C": inf})).fit(trial).model.inseparable if convex else ()

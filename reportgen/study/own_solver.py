@@ -23,6 +23,7 @@ from reportgen.study.prepare import Table, prepare
 from reportgen.study.problem import Problem
 from reportgen.study.splits import Split, subset
 from reportgen.study.trial import Candidate, Fitted, Trial
+from reportgen.wording import tr
 
 TRIAL_ROWS = 40  # of the small problem on which its conventions are tried
 HARD = 1e8  # in place of C = inf, which breaks much course code
@@ -106,12 +107,12 @@ class OwnSolver:
 
     def _solve(self, request: Request, trial: Trial) -> list[Solution]:
         short = len(trial.codes) <= TRIAL_ROWS
-        activity = f"training with the {request.kernel} kernel on {len(trial.codes):,} rows"
+        activity = tr("training with the {} kernel on {:,} rows", request.kernel, len(trial.codes))
         return self.memo.call(request.key, activity, solving.train, request, short=short)
 
     def _asked(self, request: Request, X: Table) -> Table:
         key = request.key + sha256(X.tobytes()).hexdigest()
-        return self.memo.call(key, f"predicting {len(X):,} rows", solving.decide, request, X)
+        return self.memo.call(key, tr("predicting {:,} rows", len(X)), solving.decide, request, X)
 
     def _fit(self, setting: Setting, manner: _Manner, trial: Trial) -> Fitted[Svm]:
         request = self._request(setting, manner, trial)
@@ -167,9 +168,13 @@ class OwnSolver:
         if errors:
             raise errors[0]
         raise InputError(
-            f"{program.title} offers none of the kernels studied: "
-            f"{', '.join(problem.settings.kernel)}. Choose "
-            f"another --kernel. If it does offer them: {adapter_lines(program.name)}"
+            tr(
+                "{} offers none of the kernels studied: {}. Choose another --kernel. "
+                "If it does offer them: {}",
+                program.title,
+                ", ".join(problem.settings.kernel),
+                adapter_lines(program.name),
+            )
         )
 
     def _offers(self, problem: Problem) -> Iterator[tuple[Setting, list[str], bool]]:
@@ -238,7 +243,12 @@ class OwnSolver:
             if not ways:
                 program = self.memo.program
                 raise CodeError(
-                    f"{program.path}: w and b give no {setting.kernel} kernel. {adapter_lines(program.name)}"
+                    tr(
+                        "{}: w and b give no {} kernel. {}",
+                        program.path,
+                        setting.kernel,
+                        adapter_lines(program.name),
+                    )
                 )
             signs = np.where(trial.y_test == trial.classes[1], 1, -1)[:, None]
             best = min(ways, key=lambda way: round(np.maximum(0, 1 - signs * values_of(way)).mean(), 2))

@@ -17,6 +17,7 @@ from reportgen.study.plan import make_plan
 from reportgen.study.prepare import Table, encoded_columns
 from reportgen.study.schemes import FOLDS, RepeatedFolds
 from reportgen.study.splits import Rows, Split
+from reportgen.wording import tr
 
 IMBALANCE = 3  # the largest class over the smallest
 
@@ -134,9 +135,14 @@ def pose(data: Dataset, settings: Study, positive: int | None, plotted: tuple[in
     folds = once.folds if scored_on == "split" or (len(y) >= MIN_ROWS and _testable(once)) else 0
     if 1 < folds < (settings.folds or 0):
         raise InputError(
-            f"{data.origin.source}: --folds {settings.folds} needs a class with that many rows or "
-            "groups, and the "
-            f"largest has {folds}. Give {folds} or fewer."
+            tr(
+                "{}: --folds {} needs a class with that many rows or groups, and the largest has {}. "
+                "Give {} or fewer.",
+                data.origin.source,
+                settings.folds,
+                folds,
+                folds,
+            )
         )
     plan = make_plan(
         len(y), len(encoded_columns(data.features)), len(classes), settings, folds=folds, grouped=grouped
@@ -175,10 +181,10 @@ def _scored_on(data: Dataset, settings: Study) -> ScoredOn:
     asked = "test_size" in settings.fixed
     if tested and asked and settings.test_size:
         raise InputError(
-            f"{data.origin.source} has test rows given, so --test-size has no use. Leave it out."
+            tr("{} has test rows given, so --test-size has no use. Leave it out.", data.origin.source)
         )
     if "validation" in data.given and settings.validation_size:
-        raise InputError(f"{data.origin.source} has validation rows given. Leave --validation-size out.")
+        raise InputError(tr("{} has validation rows given. Leave --validation-size out.", data.origin.source))
     if tested:
         return "test"
     if settings.test_size and (asked or "validation" not in data.given) and len(data.y) >= MIN_ROWS:
@@ -215,13 +221,19 @@ def _require_testable(scheme: RepeatedFolds, data: Dataset) -> None:
         return
     if named := data.origin.groups:
         raise InputError(
-            f"{data.origin.source}: fewer than two classes are spread over several groups "
-            f"of '{named.column}', "
-            "so nothing is left to test on. Add more groups, or give --no-group."
+            tr(
+                "{}: fewer than two classes are spread over several groups of '{}', "
+                "so nothing is left to test on. Add more groups, or give --no-group.",
+                data.origin.source,
+                named.column,
+            )
         )
     raise InputError(
-        f"{data.origin.source}: once copies are set aside, fewer than two classes have two different "
-        "rows, so nothing is left to test on. Add more rows."
+        tr(
+            "{}: once copies are set aside, fewer than two classes have two different rows, "
+            "so nothing is left to test on. Add more rows.",
+            data.origin.source,
+        )
     )
 
 

@@ -33,6 +33,7 @@ from reportgen.study.problem import pose_all
 from reportgen.study.progress import Progress
 from reportgen.study.theory import demonstrations
 from reportgen.svm.textbook import LISTING
+from reportgen.wording import tr
 
 Remember = Callable[[str, Callable[[], Any]], Any]
 
@@ -88,7 +89,7 @@ def run_study(
 def _study(progress: Progress, observer: Observer, remember: Remember) -> DatasetResults:
     data = progress.problem.data
     for experiment in EXPERIMENTS:
-        observer.started(f"{data.name}: {experiment.activity}")
+        observer.started(f"{data.name}: {tr(experiment.activity)}")
         run = partial(experiment.run, progress)
         part, outcomes = run() if experiment.runs_own else remember(f"{data.name}/{experiment.name}", run)
         progress.parts[experiment.name] = part

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import RepeatedStratifiedKFold, train_test_split
 
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 Rows = NDArray[np.integer[Any]]
 FLATTERING_COPIES = 0.02  # fewer copies than this share cannot lift a score by more than two points
@@ -84,9 +85,9 @@ def holdout(y: Rows, strata: Rows, groups: Rows, test_size: float, stratify: boo
         train = np.concatenate([train, leaders[lone], copies[~tested]])
         if len(np.unique(y[train])) > 1:
             return Split(0, train, np.concatenate([test, copies[tested]]))
-    advice = "" if stratify else ", or leave out --no-stratify"
+    advice = "" if stratify else tr(", or leave out --no-stratify")
     raise InputError(
-        f"a test size of {test_size:g} leaves too few rows to train on. Lower --test-size{advice}."
+        tr("a test size of {:g} leaves too few rows to train on. Lower --test-size{}.", test_size, advice)
     )
 
 

@@ -6,9 +6,10 @@ import pytest
 from babel.messages.extract import extract_from_file
 
 from reportgen.data.load import load
-from reportgen.report.content.language import Language, catalogue
+from reportgen.report.content.language import Language
 from reportgen.results.storage import read_stored, restore
 from reportgen.spec import BUILTIN_DATASETS, KERNELS, LANGUAGES, Reading
+from reportgen.wording import catalogue
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 OPTIONS = {"extensions": "jinja2.ext.do", "trimmed": "true", "newstyle_gettext": "true", "silent": "false"}

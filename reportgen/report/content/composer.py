@@ -29,6 +29,7 @@ from reportgen.results.assignment import Output
 from reportgen.results.experiments import OURS, OWN
 from reportgen.results.saved import DatasetResults, Finding, Results, builtin_name
 from reportgen.spec import OWN_NUMBER, Chapter
+from reportgen.wording import tr
 
 _REFERENCE = re.compile(rf"@({'|'.join(KINDS)}):([A-Za-z\d]+(?:-[A-Za-z\d]+)*)")
 _FORMULA = re.compile(r"\$([^$]+)\$")
@@ -145,12 +146,12 @@ class Composer:
         label = NOTE + (name if dataset is self.results.datasets[0] else f"{dataset.name}-{name}")
         if self.outline.has("fig" if output.svg else "tab", label):
             raise InputError(
-                f"{output.name} is placed already. Refer to it with @fig: or @tab: and its name."
+                tr("{} is placed already. Refer to it with @fig: or @tab: and its name.", output.name)
             )
         current, caption = self.dataset, output.caption or output.name
         self.dataset, file = dataset, safe_name(f"own-{name}")
         if output.svg:
-            picture = Picture.of(checked_uri(output.svg.encode(), f"the figure {output.name}"))
+            picture = Picture.of(checked_uri(output.svg.encode(), tr("the figure {}", output.name)))
             self.files[f"figures/{self._stem(file)}.svg"] = picture.data
             html = self.macros["picture"](label, picture.uri, picture.printed_width(), escape(caption))
         else:

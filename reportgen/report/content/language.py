@@ -2,24 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
-from importlib.resources import files
 
-from babel.messages.pofile import read_po
+from reportgen.wording import catalogue
 
 _HAN, _STOPS = "\u3400-\u9fff", "，。、；：？！（）"
 _NEEDLESS_SPACE = re.compile(f"(?<=[{_HAN}”]) (?=[{_HAN}“])|(?<=[{_STOPS}]) | (?=[{_STOPS}])")
-
-
-@cache
-def catalogue(code: str) -> dict[tuple[str | None, str], str]:
-    """Every `.po` file of a language, by context and message."""
-    messages = {}
-    for path in (files("reportgen_templates") / "locale" / code).iterdir():
-        with path.open("rb") as stream:
-            for message in read_po(stream):
-                messages[message.context, str(message.id)] = str(message.string)
-    return messages
 
 
 def capital(text: str) -> str:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from reportgen.errors import InputError, unknown
 from reportgen.report import tree
+from reportgen.wording import tr
 
 KINDS = ("fig", "tab", "eq", "sec", "cite")
 NOTE = "note-"  # before the names that notes give, which hold in the whole report
@@ -93,7 +94,7 @@ class Outline:
                 link.drop_tree()
             else:
                 choices = unknown("reference", f"@{kind}:{name}", self._names(kind))
-                tree.refuse(link, InputError(f"{choices} For plain text, write \\@."))
+                tree.refuse(link, InputError(tr("{} For plain text, write \\@.", choices)))
 
     def _names(self, kind: str) -> list[str]:
         keys = (key for key in self._targets if key.startswith(f"{kind}-") and f"{NOTE}-" not in key)
@@ -104,7 +105,7 @@ class Outline:
         key = f"{kind}-{self.scope if scoped else ''}{name}"
         anchor = quote(key).replace("%", ".")  # WeasyPrint cannot follow a link that is not ASCII
         if key in self._claimed:
-            raise InputError(f"a template uses the name {kind}:{name} twice.")
+            raise InputError(tr("a template uses the name {}:{} twice.", kind, name))
         self._claimed.add(key)
         self._targets[key] = anchor, label
         if scoped:

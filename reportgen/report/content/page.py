@@ -25,6 +25,7 @@ from reportgen.report.formulas.markup import convert_all
 from reportgen.report.pictures import Picture
 from reportgen.results.saved import Results
 from reportgen.spec import DATASET_SECTIONS, Files
+from reportgen.wording import tr
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Page:
         if source in self.drawings:
             return Picture(self.drawings[source], "svg+xml")
         if not source.startswith("data:"):
-            raise InputError(f"a template loads {source[:80]} from outside the report. Use a data: URI.")
+            raise InputError(tr("a template loads {} from outside the report. Use a data: URI.", source[:80]))
         return Picture.of(source)
 
 

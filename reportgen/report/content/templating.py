@@ -16,6 +16,7 @@ from reportgen.report.document import SUFFIXES, Document
 from reportgen.report.figures.catalogue import FIGURES
 from reportgen.report.jobs import Job
 from reportgen.spec import TEXT_SECTIONS
+from reportgen.wording import tr
 
 _OURS = jinja2.PackageLoader("reportgen_templates", "")
 
@@ -88,7 +89,9 @@ def require_known_templates(document: Document, folder: Path | None) -> None:
     """A folder that overrides nothing is a slip that would otherwise pass unseen."""
     if folder and not set(document.own_templates) & set(our_templates()):
         given = document.own_templates[0] if document.own_templates else "(none)"
-        raise InputError(f"{folder} overrides no template: {unknown('template', given, our_templates())}")
+        raise InputError(
+            tr("{} overrides no template: {}", folder, unknown("template", given, our_templates()))
+        )
 
 
 def located(error: Exception, templates: Path | None) -> Exception:
@@ -96,7 +99,7 @@ def located(error: Exception, templates: Path | None) -> Exception:
     if templates is None or isinstance(error, NoteError):
         return error
     if isinstance(error, UnicodeError):
-        return InputError(f"{templates}: a template is not saved as UTF-8. Save it again as UTF-8.")
+        return InputError(tr("{}: a template is not saved as UTF-8. Save it again as UTF-8.", templates))
     known = isinstance(error, ReportError | jinja2.TemplateSyntaxError)
     cause = error if known else f"{type(error).__name__}: {error}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
@@ -104,4 +107,4 @@ def located(error: Exception, templates: Path | None) -> Exception:
             templates.resolve()
         ):
             return InputError(f"{frame.filename}, line {frame.lineno}: {cause}")
-    return InputError(f"with the templates in {templates}: {cause}")
+    return InputError(tr("with the templates in {}: {}", templates, cause))

@@ -13,6 +13,7 @@ import typst
 from reportgen.report import pandoc, typesetter
 from reportgen.report.fonts import missing_glyphs
 from reportgen.report.formulas.typst_math import to_typst
+from reportgen.wording import tr
 
 Source = tuple[str, bool]  # normalised TeX, and whether it stands on a line of its own
 _BOLD = re.compile(r"\\mathbf\s*(?:\{([A-Za-z ]+)\}|([A-Za-z]))")
@@ -48,7 +49,9 @@ def convert(sources: Iterable[Source], font: Path | None) -> dict[Source, Formul
         if mathml := re.search(r"(?s)<math.*</math>", marked):
             formula = Formula(mathml[0], to_typst(ElementTree.fromstring(mathml[0]), source[1]))
             missing = "".join(missing_glyphs(formula.text, font))
-            made[source] = f"no font has '{missing}'. Set `font` to one that does." if missing else formula
+            made[source] = (
+                tr("no font has '{}'. Set `font` to one that does.", missing) if missing else formula
+            )
         else:
             made[source] = _explained(next(causes, ""))
     return made
@@ -63,7 +66,7 @@ def faults(formulas: Iterable[Formula]) -> dict[Formula, str]:
             compiler.compile(format="pdf")
     except typst.TypstError as error:
         if len(listed) == 1:
-            return {listed[0]: f"the PDF cannot take it ({error.message}). Write it more simply."}
+            return {listed[0]: tr("the PDF cannot take it ({}). Write it more simply.", error.message)}
         return faults(listed[: len(listed) // 2]) or faults(listed[len(listed) // 2 :])
     return {}
 
@@ -77,8 +80,8 @@ def _upright_bold(match: re.Match[str]) -> str:
 
 def _explained(warning: str) -> str:
     if command := re.search(r"unexpected control sequence (\\\w+)", warning):
-        return (
-            f"unknown or misplaced command {command[1]}. Check its spelling, or define it with \\newcommand."
+        return tr(
+            "unknown or misplaced command {}. Check its spelling, or define it with \\newcommand.", command[1]
         )
     unexpected = re.search(r"unexpected [^\r\n]*", warning)
-    return f"the TeX is incomplete or wrong ({unexpected[0] if unexpected else 'it says nothing'})."
+    return tr("the TeX is incomplete or wrong ({}).", unexpected[0] if unexpected else "it says nothing")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from reportgen.errors import InputError
+from reportgen.wording import tr
 
 LONGEST, DEEPEST = 4000, 20
 Definitions = Mapping[str, str]  # for each command, what follows it in `\newcommand`
@@ -70,7 +71,9 @@ class FormulaError(InputError):
     @classmethod
     def of(cls, tex: str, problem: str) -> "FormulaError":
         line = " ".join(tex.split())
-        return cls(f"cannot typeset the formula ${line[:80]}{'...' if len(line) > 80 else ''}$: {problem}")
+        return cls(
+            tr("cannot typeset the formula ${}{}$: {}", line[:80], "..." if len(line) > 80 else "", problem)
+        )
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,7 @@ def equations(tex: str) -> list[Equation]:
 def normalised(tex: str, known: Definitions) -> str:
     """With the definitions that it uses in front."""
     if len(tex) > LONGEST:
-        raise FormulaError.of(tex, f"it is longer than {LONGEST} characters. Split it up.")
+        raise FormulaError.of(tex, tr("it is longer than {} characters. Split it up.", LONGEST))
     try:
         body = _rewritten(DEFINITION.sub("", tex), top=True)
         used = _used(body, {**USUAL, **known}, ())
@@ -118,7 +121,7 @@ def normalised(tex: str, known: Definitions) -> str:
 def _marked(tex: str, counted: bool, rows: list[str]) -> Equation:
     marks = {kind: value.removeprefix("{").removesuffix("}").strip() for kind, value in _MARK.findall(tex)}
     if len(marks) < len(_MARK.findall(tex)):
-        raise FormulaError.of(tex, r"it has two labels or two tags. Put its rows in \begin{align}.")
+        raise FormulaError.of(tex, tr("it has two labels or two tags. Put its rows in \\begin{align}."))
     tag = f"({marks['tag']})" if "tag" in marks else marks.get("tag*")
     counted = counted and not all(re.search(r"\\no(number|tag)\b", row) for row in rows)
     return Equation(_MARK.sub("", tex), counted or bool(marks), marks.get("label"), tag and _as_text(tag))
@@ -143,7 +146,9 @@ def _used(tex: str, known: Definitions, within: tuple[str, ...]) -> dict[str, st
     used: dict[str, str] = {}
     for command in dict.fromkeys(_TOKEN.findall(tex)):
         if command in within or len(within) > DEEPEST // 4:
-            raise ValueError(f"the definition of {within[-1]} refers to itself, or through too many others.")
+            raise ValueError(
+                tr("the definition of {} refers to itself, or through too many others.", within[-1])
+            )
         if command in known:
             used |= _used(known[command], known, (*within, command)) | {command: known[command]}
     return used
@@ -154,7 +159,7 @@ def _rewritten(tex: str, *, top: bool = False) -> str:
     items = _level(iter([token for token in tokens if token]), None, 0)
     text = _joined(items).strip()
     if top and not text:
-        raise ValueError("it is empty.")
+        raise ValueError(tr("it is empty."))
     if top and {"&", "\\\\"} & set(items):
         name = "aligned" if "&" in items else "gathered"
         return rf"\begin{{{name}}}{text}\end{{{name}}}"
@@ -164,7 +169,7 @@ def _rewritten(tex: str, *, top: bool = False) -> str:
 def _level(tokens: Iterator[str], closer: str | None, depth: int) -> list[str]:
     """The items up to `closer`. A group or an environment is one item."""
     if depth > DEEPEST:
-        raise ValueError(f"it is nested more than {DEEPEST} deep. Split it up.")
+        raise ValueError(tr("it is nested more than {} deep. Split it up.", DEEPEST))
     items: list[str] = []
     for token in tokens:
         if token == "}" or token.startswith(r"\end"):
@@ -185,7 +190,7 @@ def _level(tokens: Iterator[str], closer: str | None, depth: int) -> list[str]:
     else:
         if closer is None:
             return items
-    raise ValueError(r"its braces, or its \begin and \end, do not match.")
+    raise ValueError(tr("its braces, or its \\begin and \\end, do not match."))
 
 
 def _words(tokens: Iterator[str]) -> str:
@@ -195,7 +200,7 @@ def _words(tokens: Iterator[str]) -> str:
         text += token
         if not depth:
             return re.sub(r"(\\[%&_#$]) ", r"\1{} ", text)  # pandoc would drop that space
-    raise ValueError("its braces do not match.")
+    raise ValueError(tr("its braces do not match."))
 
 
 def _joined(items: list[str]) -> str:

@@ -9,6 +9,7 @@ from reportgen.errors import InputError, NoteError, unknown
 from reportgen.report.notes.note import REPLACE, Note, picture_file
 from reportgen.report.pictures import picture_uri
 from reportgen.spec import CHINESE_SECTIONS, DATASET_SECTIONS, OWN_NUMBER, TEXT_SECTIONS, Chapter
+from reportgen.wording import tr
 
 LARGEST_NOTE = 2**18
 _READ = re.compile(r"(?i)(\.md)?\.(md|markdown|txt|docx)$")
@@ -30,9 +31,11 @@ def read_notes(folder: Path, datasets: Sequence[str], outline: Sequence[Chapter]
         key = keys.get(_READ.sub("", path.name).lower())
         if key is None:
             choices = unknown("note", path.name, (f"{name}.md" for name in names))
-            raise InputError(f"{folder}: {choices} If it is no note, start its name with _.")
+            raise InputError(tr("{}: {} If it is no note, start its name with _.", folder, choices))
         if key in notes:
-            raise InputError(f"{folder}: {notes[key].file} and {path.name} are the same note. Keep one.")
+            raise InputError(
+                tr("{}: {} and {} are the same note. Keep one.", folder, notes[key].file, path.name)
+            )
         replaces = bool(REPLACE.match(text))
         pictures = _linked_pictures(path, text) if embedded is None else embedded
         notes[key] = Note(file=path.name, text=text, replaces=replaces, pictures=pictures, strict=True)
@@ -47,7 +50,10 @@ def _texts(folder: Path) -> Iterator[tuple[Path, str, dict[str, str] | None]]:
                 continue
             if path.suffix.lower() in _UNREAD:
                 raise InputError(
-                    f"{path} cannot be read as a note. Save it as .md or .docx, or start its name with _."
+                    tr(
+                        "{} cannot be read as a note. Save it as .md or .docx, or start its name with _.",
+                        path,
+                    )
                 )
             if _READ.search(path.name):
                 text, embedded = _read(path)
@@ -55,7 +61,7 @@ def _texts(folder: Path) -> Iterator[tuple[Path, str, dict[str, str] | None]]:
                     yield path, text, embedded
     except OSError as error:
         raise InputError(
-            f"cannot read the notes at {error.filename}: {error.strerror}. Set `notes` to a folder."
+            tr("cannot read the notes at {}: {}. Set `notes` to a folder.", error.filename, error.strerror)
         ) from error
 
 
@@ -69,7 +75,9 @@ def _read(path: Path) -> tuple[str, dict[str, str] | None]:
 
         return read_word(path)
     if path.stat().st_size > LARGEST_NOTE:
-        raise InputError(f"{path} is over {LARGEST_NOTE >> 10} KB. Keep pictures in files of their own.")
+        raise InputError(
+            tr("{} is over {} KB. Keep pictures in files of their own.", path, LARGEST_NOTE >> 10)
+        )
     return read_prose(path), None
 
 
@@ -83,19 +91,24 @@ def _linked_pictures(path: Path, text: str) -> dict[str, str]:
         try:
             pictures[link] = picture_uri(_inside(path.parent.resolve(), link))
         except InputError as error:
-            raise NoteError(f"{path}, line {line}", error) from None
+            raise NoteError(tr("{}, line {}", path, line), error) from None
     return pictures
 
 
 def _inside(folder: Path, link: str) -> Path:
     if re.match(r"[A-Za-z][\w+.-]+:|[/\\]{2}", link):
-        raise InputError(f"the picture {link[:80]} is a URL. Save it in the notes folder and link to that.")
+        raise InputError(
+            tr("the picture {} is a URL. Save it in the notes folder and link to that.", link[:80])
+        )
     # The full path is judged first: on Windows, resolving one can reach another machine.
     if not PureWindowsPath(picture_file(link)).anchor:
         target = (folder / picture_file(link)).resolve()
         if target.is_relative_to(folder):
             return target
     raise InputError(
-        f"the picture {link} is outside the notes folder, or named by its full path. "
-        "Copy it there and link to it by name."
+        tr(
+            "the picture {} is outside the notes folder, or named by its full path. "
+            "Copy it there and link to it by name.",
+            link,
+        )
     )

@@ -17,6 +17,7 @@ from reportgen.report.notes.markdown import END_HIGHLIGHT, HIGHLIGHT, LETTER, ST
 from reportgen.report.notes.note import Note, picture_file
 from reportgen.report.notes.pieces import MARK, NAME, VALUE, Piece, label_name
 from reportgen.report.pictures import Picture
+from reportgen.wording import tr
 
 TOP_HEADING = 4  # the report's own headings take the levels above
 _STEERING = {ord(LETTER): "", ord(HIGHLIGHT): "<mark>", ord(END_HIGHLIGHT): "</mark>", ord(STAR): "*"}
@@ -122,8 +123,10 @@ class _Writer:
         cells = len(re.split(r"(?<!\\)\|", row.meta["source"].strip(" \t>").strip("| ")))
         if cells > columns and self.note.strict:
             line = _line_of(as_typed(row.meta["source"], self.pieces), self.note.text)
-            advice = (
-                f"this row has {cells} cells, and the header {columns}. For a bar inside a cell, write \\|."
+            advice = tr(
+                "this row has {} cells, and the header {}. For a bar inside a cell, write \\|.",
+                cells,
+                columns,
             )
             raise NoteError(self.note.place(line), advice)
 
@@ -220,7 +223,7 @@ class _Writer:
                 return Markup("<sup>{}</sup>").format(piece.fields["foot"])
             case "unclosed":
                 raise InputError(
-                    f"the formula that starts with {piece.typed.strip()} is never closed. Close it."
+                    tr("the formula that starts with {} is never closed. Close it.", piece.typed.strip())
                 )
         return escape(piece.typed)
 
@@ -241,7 +244,7 @@ class _Writer:
         def write(piece: Piece) -> str:
             link, title, extra = (piece.fields[key] for key in ("link", "title", "extra"))
             if picture_file(link) not in self.pictures:
-                raise InputError(f"the picture {link} was not saved with the note. Give --notes.")
+                raise InputError(tr("the picture {} was not saved with the note. Give --notes.", link))
             uri = self.pictures[picture_file(link)]
             words = [self._inline(image.children or []), str(escape(title))]
             # Typora makes up such a name for a pasted picture.
@@ -262,13 +265,13 @@ class _Writer:
         """In the outline, apart from the report's own names."""
         outline = self.around.outline
         if given and outline.has(kind, NOTE + given):
-            raise InputError(f"the name {kind}:{given} is already taken in the notes. Choose another.")
+            raise InputError(tr("the name {}:{} is already taken in the notes. Choose another.", kind, given))
         return NOTE + (given or f"-{outline.size}")
 
     def _value(self, written: str) -> str:
         name = written.strip()
         if name in self.around.blocks:
-            raise InputError(f"{name} is a figure or a table. Give it a line of its own.")
+            raise InputError(tr("{} is a figure or a table. Give it a line of its own.", name))
         if name not in self.around.values:
             raise InputError(unknown("value", name, [*self.around.blocks, *self.around.values]))
         return self.around.values[name]
@@ -281,7 +284,7 @@ class _Writer:
                 return match[0]
             value = self._value(match[1])
             if set(value) & set("{}\\"):
-                raise InputError(f"the value '{value}' cannot stand inside a formula. Move it outside.")
+                raise InputError(tr("the value '{}' cannot stand inside a formula. Move it outside.", value))
             text = re.sub(r"[%&_#$]", r"\\\g<0>", value)
             in_text = re.search(r"\\text\w*\{[^{}]*$", VALUE.sub("", typed[: match.start()]))
             return text if in_text or not text else f"{{\\text{{{text}}}}}"

@@ -8,15 +8,16 @@ from pathlib import Path
 from reportgen.errors import InputError, ReportError
 from reportgen.report import pandoc
 from reportgen.report.pictures import LARGEST_FILE, checked_uri
+from reportgen.wording import later, tr
 
 # Nothing but what our own reader knows. Raw HTML stays on, so that what has no other form can be noticed.
 MARKDOWN = "commonmark+pipe_tables+strikeout+tex_math_dollars+footnotes"
 # Pandoc leaves these out without a word.
 _LOST = {
-    b"<w:txbxContent": "a text box",
-    b"<o:OLEObject": "an embedded object, such as a MathType formula",
+    b"<w:txbxContent": later("a text box"),
+    b"<o:OLEObject": later("an embedded object, such as a MathType formula"),
     b"<c:chart": "a chart",
-    b"<dgm:relIds": "a SmartArt diagram",
+    b"<dgm:relIds": later("a SmartArt diagram"),
 }
 
 
@@ -25,7 +26,9 @@ def read_word(path: Path) -> tuple[str, dict[str, str]]:
     try:
         with zipfile.ZipFile(path) as package:
             if sum(entry.file_size for entry in package.infolist()) > 5 * LARGEST_FILE:
-                raise InputError(f"{path} holds over {5 * LARGEST_FILE >> 20} MB. Make its pictures smaller.")
+                raise InputError(
+                    tr("{} holds over {} MB. Make its pictures smaller.", path, 5 * LARGEST_FILE >> 20)
+                )
             body = package.read("word/document.xml")
             media = {
                 name[5:]: package.read(name) for name in package.namelist() if name.startswith("word/media/")
@@ -34,11 +37,13 @@ def read_word(path: Path) -> tuple[str, dict[str, str]]:
     except InputError:
         raise
     except (zipfile.BadZipFile, KeyError, ReportError):
-        raise InputError(f"{path} is not a Word file, or is damaged. Save it again as .docx.") from None
-    lost = [what for sign, what in _LOST.items() if sign in body]
-    lost += ["a table with merged cells, or several paragraphs in a cell"] * ("\n<table" in f"\n{text}")
+        raise InputError(tr("{} is not a Word file, or is damaged. Save it again as .docx.", path)) from None
+    lost = [tr(what) for sign, what in _LOST.items() if sign in body]
+    lost += [tr("a table with merged cells, or several paragraphs in a cell")] * ("\n<table" in f"\n{text}")
     if lost:
-        raise InputError(f"{path} holds {lost[0]}, which a note cannot. Retype it, or paste it as a picture.")
+        raise InputError(
+            tr("{} holds {}, which a note cannot. Retype it, or paste it as a picture.", path, lost[0])
+        )
     for pattern, replacement in _AS_TYPED:
         text = re.sub(pattern, replacement, text)
     used = ((name, data) for name, data in media.items() if name in text)

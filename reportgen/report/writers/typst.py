@@ -16,6 +16,7 @@ from reportgen.report.content.page import Page
 from reportgen.report.formulas.markup import source_of
 from reportgen.report.typesetter import string
 from reportgen.report.writers import columns, paper
+from reportgen.wording import tr
 
 STYLES = ("report.typ", "own.typ")
 TABLE_ROOM = 48.0  # ems of table text across the page
@@ -52,7 +53,7 @@ def write(page: Page) -> bytes:
         raise _explained(error, source, page) from None
     for warning in warnings:  # Typst only warns of what it leaves out
         if "ignored" in warning.message:
-            raise ReportError(f"the PDF would be incomplete: {warning.message}.")
+            raise ReportError(tr("the PDF would be incomplete: {}.", warning.message))
     return typesetter.pages(pdf)[0]
 
 
@@ -65,7 +66,9 @@ def to_source(page: Page) -> tuple[str, dict[str, bytes]]:
     for name in STYLES:
         style = page.style(name)
         if re.search(r'(import|include)\s*"@', style):
-            raise InputError(f"styles/{name} imports a package, which needs the network. Copy its code in.")
+            raise InputError(
+                tr("styles/{} imports a package, which needs the network. Copy its code in.", name)
+            )
         parts += [f"//: styles/{name}", style]
     body = _Body(page)
     return "\n".join([*parts, "//: the text", body.markup()]), body.files
@@ -79,8 +82,8 @@ def _explained(error: typst.TypstError, source: str, page: Page) -> ReportError:
     if page.own.templates and name in page.document.own_templates:
         return InputError(f"{page.own.templates / name}, line {len(before) - start - 1}: {error.message}")
     if page.own.templates:
-        return InputError(f"with the templates in {page.own.templates}: Typst says: {error.message}")
-    return ReportError(f"Typst cannot set the report: {error.message}. Try --pdf-engine weasyprint.")
+        return InputError(tr("with the templates in {}: Typst says: {}", page.own.templates, error.message))
+    return ReportError(tr("Typst cannot set the report: {}. Try --pdf-engine weasyprint.", error.message))
 
 
 class _Body:

@@ -22,12 +22,15 @@ from reportgen.report.formulas.markup import source_of, spans
 from reportgen.report.pictures import data_uri
 from reportgen.report.writers import columns
 from reportgen.report.writers.html import finished
+from reportgen.wording import later, tr
 
 INSTALL_PANGO = {
-    "win32": "install MSYS2, then run in its UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-pango",
-    "darwin": 'run: brew install pango; export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"',
-    "linux": "run: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
-    "(Fedora: sudo dnf install pango)",
+    "win32": later("install MSYS2, then run in its UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-pango"),
+    "darwin": later('run: brew install pango; export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"'),
+    "linux": later(
+        "run: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (Fedora: "
+        "sudo dnf install pango)"
+    ),
 }
 TABLE_ROOM, TABLE_TEXT = 49.5, 0.86  # ems of table text across the page, and its size
 # When only a run's last space overflows the line, WeasyPrint breaks after the run's first word.
@@ -58,9 +61,11 @@ def load_weasyprint() -> ModuleType:
             import weasyprint  # it prints advice of its own
     except OSError:
         raise NoPangoError(
-            "the HTML was written, but WeasyPrint needs the Pango library, which is missing. To install it, "
-            f"{INSTALL_PANGO.get(sys.platform, INSTALL_PANGO['linux'])}. Or give --pdf-engine typst, "
-            "which needs nothing, but reads no CSS."
+            tr(
+                "the HTML was written, but WeasyPrint needs the Pango library, which is missing. "
+                "To install it, {}. Or give --pdf-engine typst, which needs nothing, but reads no CSS.",
+                tr(INSTALL_PANGO.get(sys.platform, INSTALL_PANGO["linux"])),
+            )
         ) from None
     module: ModuleType = weasyprint
     return module
@@ -77,13 +82,13 @@ def to_pdf(weasyprint: ModuleType, html: str) -> bytes:
             pdf: bytes = document.write_pdf(pdf_tags=True)
     except weasyprint.urls.FatalURLFetchingError as error:
         raise InputError(
-            f"a template loads something from outside the report ({error}). Use a data: URI."
+            tr("a template loads something from outside the report ({}). Use a data: URI.", error)
         ) from None
     finally:
         logger.removeHandler(log)
     for record in log.buffer:
         if record.levelno >= logging.ERROR or ".notdef" in record.getMessage():
-            raise ReportError(f"the PDF would be incomplete: {record.getMessage()[:300]}")
+            raise ReportError(tr("the PDF would be incomplete: {}", record.getMessage()[:300]))
     return pdf
 
 

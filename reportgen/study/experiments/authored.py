@@ -11,6 +11,7 @@ from reportgen.study.prepare import encoded_columns, prepare, whole_table
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome
+from reportgen.wording import tr
 
 
 def run(progress: Progress) -> tuple[Authored | None, list[Outcome]]:
@@ -23,7 +24,7 @@ def run(progress: Progress) -> tuple[Authored | None, list[Outcome]]:
         for name in memo.call("names", "loading", experiment_names, list(offered), short=True):
             if any(one.name.partition(".")[0] == name for one in outputs):
                 raise InputError(
-                    f"{memo.program.path}: another file also has an experiment {name}. Rename one."
+                    tr("{}: another file also has an experiment {}. Rename one.", memo.program.path, name)
                 )
             outputs += memo.call(key + name, name, run_experiment, name, offered, workbench.style)
     return Authored(outputs=tuple(outputs)), []

@@ -16,6 +16,7 @@ from reportgen.study.scores import Outcome, baselines, pick, scores_of
 from reportgen.study.splits import Split
 from reportgen.study.statistics import compare, spread
 from reportgen.study.trial import Trial
+from reportgen.wording import tr
 
 
 def run(progress: Progress) -> tuple[Sizes, list[Outcome]]:
@@ -70,9 +71,13 @@ def subsets(problem: Problem, splits: Sequence[Split], steps: int) -> dict[int, 
     most, by_size = min(len(split.train) for split in splits), {}
     if max(problem.settings.sizes, default=0) > most:
         raise InputError(
-            f"{problem.data.name}: --sizes asks for {max(problem.settings.sizes):.0f} rows, "
-            "and a split of the "
-            f"cross-validation trains on {most}. Give at most that, or 1 for all of them."
+            tr(
+                "{}: --sizes asks for {:.0f} rows, and a split of the cross-validation trains on {}. "
+                "Give at most that, or 1 for all of them.",
+                problem.data.name,
+                max(problem.settings.sizes),
+                most,
+            )
         )
     asked = [(size, 1) if size <= 1 else (size, None) for size in problem.settings.sizes]
     for part, of in asked or [(step, steps) for step in range(1, steps + 1)]:
@@ -80,7 +85,9 @@ def subsets(problem: Problem, splits: Sequence[Split], steps: int) -> dict[int, 
         # On a tiny table two shares can come to the same size; the later one stands.
         by_size[round(np.mean([len(split.train) for split in smaller]))] = [] if part == of else smaller
     if len(by_size) < 2 and asked:
-        raise InputError(f"{problem.data.name}: --sizes needs two different sizes or more, such as 0.5,1.")
+        raise InputError(
+            tr("{}: --sizes needs two different sizes or more, such as 0.5,1.", problem.data.name)
+        )
     return dict(sorted(by_size.items()))
 
 

@@ -18,6 +18,7 @@ from reportgen.errors import InputError
 from reportgen.report.content.page import Page
 from reportgen.report.writers.word.ooxml import elements, field, value
 from reportgen.report.zipping import repeatable_zip
+from reportgen.wording import tr
 
 PAPERS = {"A4": (Mm(210), Mm(297)), "Letter": (Pt(612), Pt(792))}
 MARGIN = Pt(72)
@@ -28,7 +29,9 @@ def open_template(path: Path) -> Document:
     try:
         with zipfile.ZipFile(path) as package:
             if sum(entry.file_size for entry in package.infolist()) > LARGEST:
-                raise InputError(f"{path} holds over {LARGEST >> 20} MB. Delete its text and pictures.")
+                raise InputError(
+                    tr("{} holds over {} MB. Delete its text and pictures.", path, LARGEST >> 20)
+                )
             parts = {name: package.read(name) for name in package.namelist()}
         # A .dotx differs in this name alone.
         parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(
@@ -36,10 +39,10 @@ def open_template(path: Path) -> Document:
         )
         return docx.Document(io.BytesIO(repeatable_zip(parts)))
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}. Check --word-template.") from None
+        raise InputError(tr("cannot read {}: {}. Check --word-template.", path, error.strerror)) from None
     except (zipfile.BadZipFile, OpcError, XMLSyntaxError, KeyError, ValueError):
         raise InputError(
-            f"{path} is not a .docx file, or is damaged. In Word, save it again as .docx."
+            tr("{} is not a .docx file, or is damaged. In Word, save it again as .docx.", path)
         ) from None
 
 
@@ -57,7 +60,7 @@ def reference(page: Page) -> Document:
     try:
         ours = parse_xml(page.style("word.xml").strip())
     except XMLSyntaxError as error:
-        raise InputError(f"styles/word.xml is not valid XML: {error}.") from None
+        raise InputError(tr("styles/word.xml is not valid XML: {}.", error)) from None
     if page.own.word_template:
         document = open_template(page.own.word_template)
         _keep_last_section(document)
