@@ -53,6 +53,8 @@ def _code_digest(makers: Makers) -> bytes:
 class Cache:
     """A key joins the content to the source and libraries that make it, so a hit is never stale."""
 
+    _grown = False  # since the last trim. All caches share one folder.
+
     def __init__(self, makers: Makers, *, enabled: bool) -> None:
         self._makers, self._memory = makers, Memory(None)
         if enabled:
@@ -74,16 +76,24 @@ class Cache:
     def get(self, content: str, make: Callable[[], Value]) -> Value:
         if not self._memory.location:
             return make()
+
+        def made() -> Value:
+            Cache._grown = True
+            return make()
+
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="joblib")
-            value: Value = self._entry(self._key(content), make)
+            value: Value = self._entry(self._key(content), made)
         return value
 
     def put(self, content: str, value: object) -> None:
         if self._memory.location:
+            Cache._grown = True
             self._entry.call(self._key(content), lambda: value)
 
     def trim(self) -> None:
         """Drops the least recently used entries past the size limit."""
-        with suppress(OSError):
-            self._memory.reduce_size(bytes_limit=SIZE_LIMIT)
+        if Cache._grown and self._memory.location:
+            Cache._grown = False
+            with suppress(OSError):
+                self._memory.reduce_size(bytes_limit=SIZE_LIMIT)

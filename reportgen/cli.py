@@ -15,6 +15,7 @@ import typer
 
 from reportgen import __version__
 from reportgen.errors import InputError, ReportError
+from reportgen.processes import collect_seldom
 from reportgen.terminal import showing_log
 from reportgen.wording import one_language, tr
 
@@ -78,6 +79,7 @@ NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cach
 
 def _given(context: typer.Context) -> dict[str, Any]:
     given = {key: value for key, value in context.params.items() if value not in (None, False, (), [])}
+    given.pop("watch", None)
     for key in given.keys() & {"c", "gamma", "sigma", "degree", "coef0"}:  # one value is no list
         given[key] = given[key][0] if len(given[key]) == 1 else given[key]
     if "config" in context.params and Path("report.toml").exists():
@@ -98,7 +100,19 @@ def _refuse_early(options: dict[str, Any]) -> None:
 
 def _print_paths(paths: Iterable[Path]) -> None:
     for path in paths:
-        print(path)
+        print(path, flush=True)
+
+
+def _tell(outcome: list[Path] | Exception) -> int:
+    """The paths written or the error, and the exit status."""
+    if isinstance(outcome, list):
+        _print_paths(outcome)
+        return 0
+    _print_paths(getattr(outcome, "written", ()))
+    memory = isinstance(outcome, MemoryError)
+    message = tr("out of memory. Study fewer rows with --sample N.") if memory else outcome
+    print(tr("Error: {}", message), file=sys.stderr)
+    return getattr(outcome, "exit_status", 1)
 
 
 @app.callback(invoke_without_command=True)
@@ -198,8 +212,13 @@ def build(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     no_cache: NoCache = None,
+    watch: Annotated[Switch, _flag("--watch", "Build again whenever an input is saved.")] = None,
 ) -> None:
     """Run the study and write the report."""
+    if watch:
+        from reportgen.watch import watch as keep_building
+
+        keep_building(lambda: _given(context), _tell)
     options = _given(context)
     with showing_log():
         _refuse_early(options)
@@ -332,20 +351,14 @@ def run(arguments: list[str]) -> int:
     try:
         _refuse_repeats(arguments)
         return app(arguments, prog_name="reportgen", standalone_mode=False) or 0
-    except ReportError as error:
-        _print_paths(error.written)
-        message, status = str(error), error.exit_status
     except typer.TyperException as error:
-        message, status = error.format_message(), 2
-    except MemoryError:
-        message, status = tr("out of memory. Study fewer rows with --sample N."), 1
-    except OSError as error:
-        message, status = str(error), 1
-    print(tr("Error: {}", message), file=sys.stderr)
-    return status
+        return _tell(InputError(error.format_message()))
+    except (ReportError, MemoryError, OSError) as error:
+        return _tell(error)
 
 
 def main() -> None:
+    collect_seldom()
     os.environ.pop("NUMBA_DISABLE_JIT", None)  # meant for other programs: the solver has no uncompiled form
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a GBK or ASCII console cannot show every name

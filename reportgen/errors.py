@@ -21,6 +21,10 @@ class NoPangoError(ReportError):
     """WeasyPrint cannot print. The other files are written all the same."""
 
 
+class LockedError(ReportError):
+    """A file cannot be replaced, as while a viewer on Windows has it open."""
+
+
 class InputError(ReportError):
     """The user's input or options are wrong. The message says where, why and what to do."""
 

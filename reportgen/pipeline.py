@@ -3,6 +3,7 @@
 import functools
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -122,7 +123,7 @@ def restored(stored: Stored, presentation: Presentation, folder: Path) -> tuple[
 
 def page_of(results: Results, document: Document, files: Files, queue: JobQueue) -> Page:
     drawings = Gallery(queue, document.presentation, files.font).collect(results)
-    return compose(results, document, drawings, files, queue.get(compiling()))
+    return compose(results, document, drawings, files, queue)
 
 
 @dataclass
@@ -270,9 +271,11 @@ def _write(
     log.debug(tr("typesetting"))
     page, stem = page_of(results, document, spec.files, queue), file_stem(document)
     files, no_pango = {}, None
+    writers = {kind: writer(kind, page) for kind in sorted(spec.presentation.format, key="pdf".__eq__)}
     try:
-        for kind in sorted(spec.presentation.format, key="pdf".__eq__):
-            files[f"{stem}.{kind}"] = writer(kind, page)(page)
+        with ThreadPoolExecutor(spec.run.jobs) as threads:  # they mostly wait for Typst and pandoc
+            for kind, made in [(kind, threads.submit(write, page)) for kind, write in writers.items()]:
+                files[f"{stem}.{kind}"] = made.result()
     except NoPangoError as error:
         files[f"{stem}.html"], no_pango = writer("html", page)(page), str(error)
     files = dict(reversed(files.items()))

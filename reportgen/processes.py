@@ -1,5 +1,7 @@
 """Worker processes that leave Ctrl-C to their parent, and end when it does."""
 
+import atexit
+import gc
 import os
 import signal
 import time
@@ -8,6 +10,12 @@ from threading import enumerate as threads
 from typing import Any
 
 from reportgen.wording import speak, spoken
+
+
+def collect_seldom() -> None:
+    """For our own processes. A full collection walks every imported module, and takes a third of a second."""
+    gc.set_threshold(50_000, 10, 10)
+    atexit.register(gc.freeze)
 
 
 def new_pool(workers: int, **environment: str) -> Any:
@@ -27,6 +35,7 @@ def close_pool(pool: Any) -> None:
 
 
 def _serve(parent: int, language: str) -> None:
+    collect_seldom()
     import psutil
 
     def follow() -> None:

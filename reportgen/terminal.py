@@ -28,10 +28,11 @@ class _Handler(logging.Handler):
 
 
 @contextmanager
-def showing_log() -> Iterator[None]:
+def showing_log(*, quietly: bool = False) -> Iterator[None]:
     logger = logging.getLogger("reportgen")
     with ExitStack() as stack:
-        handler = _Handler(stack.enter_context(_progress()) if sys.stderr.isatty() else None)
+        handler = _Handler(stack.enter_context(_progress()) if sys.stderr.isatty() and not quietly else None)
+        handler.setLevel(logging.ERROR if quietly else logging.DEBUG)
         logger.addHandler(handler)
         stack.callback(logger.removeHandler, handler)
         logger.setLevel(logging.DEBUG)

@@ -46,7 +46,7 @@ def catalogue(code: str, *, of_report: bool = True) -> dict[tuple[str | None, st
     """The words of a language's reports, or else of its messages, by context and English text."""
     from babel.messages.pofile import read_po
 
-    messages = {}
+    messages: dict[tuple[str | None, str], str] = {}
     for path in (files("reportgen_templates") / "locale" / code).iterdir():
         if (path.name != MESSAGES) == of_report:
             with path.open("rb") as stream:

@@ -20,7 +20,7 @@ from reportgen.data.dataset import (
 )
 from reportgen.data.groups import given_groups, inferred_groups, may_identify
 from reportgen.data.label import choose_label, read_classes
-from reportgen.data.limits import MAX_CLASSES, MAX_FEATURES, MIN_ROWS, check_study
+from reportgen.data.limits import MAX_CLASSES, MAX_FEATURES, MIN_ROWS, affordable_rows, check_study
 from reportgen.data.naming import clean, find_column, listed
 from reportgen.data.sampling import chosen_classes, sample_rows
 from reportgen.data.table import LABEL_APART, Table
@@ -63,10 +63,15 @@ def assemble(
     requested = {find_column(wanted, names) for wanted in reading.drop}
     label = choose_label(columns, requested, reading.target)
     levels = read_classes(label.column)
-    classes, y, kept, dropped_rows = _labelled_rows(label.column, levels, table, reading, least)
-    check_study(len(kept), 1)
-
     insisted = {find_column(wanted, names) for wanted in reading.keep}
+    others = [column for column in columns if column is not label.column]
+    width = sum(
+        1 if column.numeric else len(column.categories.names)
+        for column in others
+        if column.raw.position not in requested and (not column.unusable or column.raw.position in insisted)
+    )
+    classes, y, kept, dropped_rows = _labelled_rows(label.column, levels, table, reading, least, width)
+
     group = next(
         (c for c in columns if reading.group and c.raw.position == find_column(reading.group, names)), None
     )
@@ -74,7 +79,6 @@ def assemble(
         raise InputError(
             tr("--group: '{}' is the label. Name the column of persons or objects.", label.column.name)
         )
-    others = [column for column in columns if column is not label.column]
     reasons: dict[Column, Any] = {}
     read: dict[Column, _Read] = {}
     for column in others:
@@ -150,7 +154,7 @@ def assemble(
 
 
 def _labelled_rows(
-    label: Column, levels: Levels, table: Table, reading: Reading, least: int
+    label: Column, levels: Levels, table: Table, reading: Reading, least: int, width: int
 ) -> tuple[tuple[str, ...], NDArray[np.intp], NDArray[np.intp], tuple[DroppedRows, ...]]:
     """The classes, the class and the index of each row that is kept, and the rows that are not."""
     chosen = chosen_classes(levels.names, reading)
@@ -193,7 +197,8 @@ def _labelled_rows(
             )
         )
     y = (np.cumsum(enough) - 1)[levels.codes[usable]]
-    sampled = sample_rows(y, reading)
+    check_study(min(len(y), reading.sample or len(y)), 1)
+    sampled = sample_rows(y, reading, affordable_rows(min(max(width, 1), MAX_FEATURES), len(classes)))
 
     def first(mask: NDArray[np.bool_]) -> tuple[int, ...]:
         return tuple(table.rows[mask][:_ROWS_TO_NAME].tolist())
@@ -207,7 +212,7 @@ def _labelled_rows(
             classes=lone,
         ),
         DroppedRows(reason="other_class", count=int(other.sum())),
-        DroppedRows(reason="not_sampled", count=len(y) - len(sampled)),
+        DroppedRows(reason="not_sampled" if reading.sample else "too_many", count=len(y) - len(sampled)),
     )
     return classes, y[sampled], np.flatnonzero(usable)[sampled], tuple(rows for rows in dropped if rows.count)
 

@@ -25,7 +25,7 @@ class DroppedColumn(Record):
 
 
 class DroppedRows(Record):
-    reason: Literal["no_label", "single_row_class", "not_sampled", "other_class"]
+    reason: Literal["no_label", "single_row_class", "not_sampled", "other_class", "too_many"]
     count: int
     rows: tuple[int, ...] = ()  # the first few, numbered as in the user's file
     classes: tuple[str, ...] = ()

@@ -1,5 +1,7 @@
 """How small and how large a table may be."""
 
+from math import floor, log10, sqrt
+
 from reportgen.errors import InputError
 from reportgen.wording import tr
 
@@ -15,7 +17,17 @@ MAX_WORKBOOK_BYTES = 2 * MAX_BYTES  # of unpacked XML, which is wordy
 MAX_ROWS_TO_SAMPLE = 5_000_000
 MAX_CELLS_TO_SAMPLE = 100_000_000
 
+_MOST_WORK, _MOST_COEFFICIENTS, _MOST_STUDIED_CELLS = 4e10, 1e6, 1e7
 _SPARE = 100  # rows and columns that are not data: titles, the label, identifiers
+
+
+def affordable_rows(columns: int, classes: int) -> int:
+    """How many rows a study takes unasked, so that the noisiest table needs minutes and under 1.5 GB.
+
+    A fit costs about rows² × (columns + 24), and keeps a coefficient for each row and class.
+    """
+    rows = min(sqrt(_MOST_WORK / (columns + 24)), _MOST_COEFFICIENTS / classes, _MOST_STUDIED_CELLS / columns)
+    return int(round(rows, 1 - floor(log10(rows))))
 
 
 def check_table(rows: int, columns: int, sample: int | None) -> None:

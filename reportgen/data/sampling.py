@@ -10,23 +10,27 @@ from reportgen.errors import InputError, unknown
 from reportgen.spec import Reading
 from reportgen.wording import tr
 
+RARE = 50  # rows that a class keeps in a sample that nobody asked for, where there is room
 
-def sample_rows(y: NDArray[np.intp], reading: Reading) -> NDArray[np.intp]:
+
+def sample_rows(y: NDArray[np.intp], reading: Reading, affordable: int | None = None) -> NDArray[np.intp]:
     """The rows to keep, in order. Each class keeps its share, and at least two rows."""
-    if reading.sample is None or reading.sample >= len(y):
+    size = reading.sample or affordable
+    if size is None or size >= len(y):
         return np.arange(len(y))
     counts = np.bincount(y)
-    if reading.sample < 2 * len(counts):
+    if size < 2 * len(counts):
         raise InputError(
             tr("--sample is too small for {} classes. Give {} or more.", len(counts), 2 * len(counts))
         )
+    least = 2 if reading.sample else max(2, min(RARE, size // (4 * len(counts))))
     generator = np.random.default_rng(reading.seed)
     # Spread each class's shuffled rows evenly from 0 to 1: any head of that queue is stratified.
     place = np.empty(len(y))
     for label, count in enumerate(counts):
         rank = generator.permutation(count)
-        place[y == label] = np.where(rank < 2, 0, (rank + 0.5) / count)
-    return np.sort(np.argsort(place, kind="stable")[: reading.sample])
+        place[y == label] = np.where(rank < least, 0, (rank + 0.5) / count)
+    return np.sort(np.argsort(place, kind="stable")[:size])
 
 
 def chosen_classes(classes: Sequence[str], reading: Reading) -> NDArray[np.bool_]:

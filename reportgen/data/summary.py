@@ -30,6 +30,7 @@ _ROW_REASONS = {
     "single_row_class": later("whose class has no other row"),
     "other_class": later("of classes that --class does not name"),
     "not_sampled": later("that --sample did not draw"),
+    "too_many": later("at random, or the study could take hours (--sample N sets how many are studied)"),
 }
 _COUNTS = {
     "row": (later("{:,} row"), later("{:,} rows")),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reportgen.errors import InputError, ReportError
+from reportgen.errors import InputError, LockedError, ReportError
 from reportgen.report.document import DOCUMENT
 from reportgen.results.storage import RESULTS
 from reportgen.wording import tr
@@ -95,7 +95,7 @@ def _writing(folder: Path) -> Iterator[None]:
         paths = (Path(name) for name in (error.filename, error.filename2) if name)
         path = next((path for path in paths if STAGING not in path.parts), folder)
         if isinstance(error, PermissionError):
-            raise ReportError(
+            raise LockedError(
                 tr(
                     "cannot write {}: {}. Close it if it is open in a viewer, "
                     "and check that the folder can be written to. The previous report is unchanged.",

@@ -51,7 +51,8 @@ class Picture:
 
         try:
             with Image.open(BytesIO(self.data)) as image:
-                sideways = image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+                # Asking a PNG for EXIF data that it lacks would decode all of it.
+                sideways = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation, 1) > 4
                 width, height = image.size[:: -1 if sideways else 1]
         except OSError:
             raise InputError(tr("the picture {} in a template is damaged.", self.uri[:60])) from None

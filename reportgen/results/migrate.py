@@ -3,6 +3,7 @@
 from copy import deepcopy
 from typing import Any
 
+from reportgen.data.limits import MAX_CLASSES, MAX_FEATURES, MAX_ROWS, affordable_rows
 from reportgen.spec import FIXABLE, Study, shape_of
 
 # These needed the table. The rest of format 1's findings are decided again from its measurements.
@@ -26,6 +27,8 @@ def from_format_1(saved: dict[str, Any]) -> dict[str, Any]:
     fixed = [key for key in FIXABLE if settings.get(key) != Study.model_fields[key].default]
     settings |= FIRST_DEFAULTS | {"fixed": fixed, "keep": _could_be_copies(saved["datasets"])}
     for dataset in saved["datasets"]:
+        if sum(dataset["exploration"]["class_counts"]) > affordable_rows(MAX_FEATURES, MAX_CLASSES):
+            settings["sample"] = settings["sample"] or MAX_ROWS  # it studied every row of a large table
         for fit in dataset["fits"]:
             fit |= shape_of(fit["kernel"], settings["degree"], settings["coef0"])
         for search in (tuning := dataset["tuning"] or {}).get("searches", ()):

@@ -12,7 +12,7 @@ from reportgen.study.prepare import Table
 from reportgen.study.splits import Rows
 from reportgen.svm.pairs import class_scores, vote
 
-BATCH = 1_000  # rows, since there is a decision value for every row and class pair
+BATCH = 100  # rows, since there is a decision value for every row and class pair
 Sides = tuple[int, int | None]  # the positive class and the negative one, or None for the rest
 
 

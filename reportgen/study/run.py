@@ -29,6 +29,7 @@ from reportgen.study.findings.decide import decide
 from reportgen.study.findings.table import of_table
 from reportgen.study.hard_margin import with_margins
 from reportgen.study.own_solver import open_solvers
+from reportgen.study.pace import Pace
 from reportgen.study.problem import pose_all
 from reportgen.study.progress import Progress
 from reportgen.study.theory import demonstrations
@@ -87,13 +88,14 @@ def run_study(
 
 
 def _study(progress: Progress, observer: Observer, remember: Remember) -> DatasetResults:
-    data = progress.problem.data
+    data, pace = progress.problem.data, Pace(progress.problem)
     for experiment in EXPERIMENTS:
         observer.started(f"{data.name}: {tr(experiment.activity)}")
         run = partial(experiment.run, progress)
         part, outcomes = run() if experiment.runs_own else remember(f"{data.name}/{experiment.name}", run)
         progress.parts[experiment.name] = part
         progress.outcomes.extend(outcomes)
+        pace.finished(experiment.name)
         if part and not (progress.own and experiment.name in LED):
             observer.finished(part, builtin_name(data.origin))
     return DatasetResults(**dict(progress.so_far))

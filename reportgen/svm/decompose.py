@@ -36,14 +36,15 @@ def solve_decomposed(
     """Solve each class pair on its own. Rows are grouped by class."""
     fits = Fits.empty(starts, 1)
     classes = [slice(*edges) for edges in pairwise(starts.tolist())]
-    pairs = list(combinations(range(len(classes)), 2))
+    pairs, every = list(combinations(range(len(classes)), 2)), np.arange(len(bounds))
 
     def solve(pair: int) -> None:
         first, second = pairs[pair]
         a, b = classes[first], classes[second]
         y = np.repeat([1.0, -1.0], [a.stop - a.start, b.stop - b.start])
-        state = initial_state(y, np.concatenate([bounds[a], bounds[b]]))
-        iterations = _descend(Gram(kernel, np.concatenate([X[a], X[b]]), team), state, tol, max_iter)
+        rows = np.concatenate([every[a], every[b]])
+        state = initial_state(y, bounds[rows])
+        iterations = _descend(Gram(kernel, kernel.take(X, rows), team), state, tol, max_iter)
         fits.summary[:, pair, 0] = *summarise(state, len(y)), iterations
         coefficients, n_first = y * state[ALPHA], a.stop - a.start
         fits.dual_coef[second - 1, 0, a] = coefficients[:n_first]
@@ -57,7 +58,7 @@ def solve_decomposed(
 
 def _descend(gram: Gram, state: Floats, tol: float, max_iter: int) -> int:
     """Improve `state` until its gap is below tol, and return the number of pair updates."""
-    n = len(gram.X)
+    n = gram.rows
     selector = Selector(state, gram.X.shape[1], gram.kernel.is_linear)
     if n <= selector.size:
         return optimise(gram.block(np.arange(n)), state, n, tol, max_iter, workspace(n))

@@ -22,6 +22,7 @@ from threadpoolctl import ThreadpoolController
 from reportgen.svm.jit import Floats, Ints, native
 from reportgen.svm.kernels import KERNEL_NAMES, Kernel, resolve_gamma
 from reportgen.svm.machine import class_scores, train
+from reportgen.svm.sparse import SparseKernel, as_rows, stays_sparse
 from reportgen.svm.threads import Team
 
 _Rule = tuple[str, Callable[[Any], bool]]
@@ -59,8 +60,8 @@ def _is_plain_table(X: Any) -> bool:
     return plain and bool(np.isfinite(X).all())
 
 
-def _dense(X: Any) -> Floats:
-    return native(X.toarray() if issparse(X) else X)
+def _rows(X: Any, *, sparse: bool) -> Any:
+    return as_rows(X) if sparse else native(X.toarray() if issparse(X) else X)
 
 
 def _team() -> Team:
@@ -125,7 +126,7 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.class_weight is not None or sample_weight is not None:
             weights = _row_weights(codes, class_weight, sample_weight)
         gamma = 1.0 if self.kernel == "linear" else resolve_gamma(self.gamma, rows, self.kernel)
-        kernel = Kernel(self.kernel, gamma, self.degree, self.coef0)
+        kernel = (SparseKernel if issparse(rows) else Kernel)(self.kernel, gamma, self.degree, self.coef0)
         machine = train(
             rows, codes, kernel, self.C, tol=self.tol, weights=weights, max_iter=self.max_iter, team=_team()
         )
@@ -188,14 +189,14 @@ class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         else:
             X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
             check_classification_targets(y)
-        return _dense(X), y
+        return _rows(X, sparse=stays_sparse(X)), y
 
-    def _new_data(self, X: Any) -> Floats:
+    def _new_data(self, X: Any) -> Any:
         unnamed = self.__sklearn_is_fitted__() and not hasattr(self, "feature_names_in_")
         if not (unnamed and _is_plain_table(X) and X.shape[1] == self.n_features_in_):
             check_is_fitted(self)
             X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return _dense(X)
+        return _rows(X, sparse=issparse(self.support_vectors_))
 
     def _report_gap(self, gap: float) -> None:
         advice = "Scale the features, for example with StandardScaler, or lower C"

@@ -8,7 +8,6 @@ from reportgen.svm.jit import Floats, Ints, compiled
 from reportgen.svm.kernels import Kernel, cost_of
 from reportgen.svm.lanes import LANES
 from reportgen.svm.newton import add_multiple
-from reportgen.svm.panels import pack
 from reportgen.svm.threads import Team
 
 _CACHE_VALUES = 24_000_000
@@ -26,8 +25,9 @@ class Gram:
 
     def __init__(self, kernel: Kernel, X: Floats, team: Team) -> None:
         self.kernel, self.X, self._team = kernel, X, team
-        self._panels = pack(X)
+        self._panels = kernel.pack(X)
         n, features = X.shape
+        self.rows = n
         capacity = min(n, _CACHE_VALUES // n)
         # The linear kernel goes through w, which is cheaper than reading rows unless they are few.
         self._capacity = 0 if capacity < n // 8 or (kernel.is_linear and features < n // 4) else capacity
@@ -40,12 +40,12 @@ class Gram:
         return self._capacity > 0 and self._rows_before_caching <= 0
 
     def restricted_to(self, rows: Ints) -> "Gram":
-        return Gram(self.kernel, self.X.take(rows, axis=0), self._team)
+        return Gram(self.kernel, self._take(rows), self._team)
 
     def block(self, rows: Ints) -> Floats:
         """K[rows][:, rows], perhaps with padding on the right."""
-        if not self.caching or len(self.X) > min(self._capacity, cost_of(_LONGEST_GATHER, self.X)):
-            return self.kernel.square(self.X.take(rows, axis=0), self._team)
+        if not self.caching or self.rows > min(self._capacity, cost_of(_LONGEST_GATHER, self.X)):
+            return self.kernel.square(self._take(rows), self._team)
         slots, out = self._fetch(rows), np.empty((len(rows), len(rows)))
         _gather(self._values, slots, rows, out)
         return out
@@ -60,20 +60,23 @@ class Gram:
             rows, weights = rows[~kept], weights[~kept]
         if len(rows):
             self._rows_before_caching -= len(rows)
-            sums = self.kernel.expand(weights[None], self.X.take(rows, axis=0), self._panels, self._team)
+            sums = self.kernel.expand(weights[None], self._take(rows), self._panels, self._team)
             totals += sums[0, : len(totals)]
+
+    def _take(self, rows: Ints) -> Floats:
+        return self.kernel.take(self.X, rows)
 
     def _fetch(self, rows: Ints) -> Ints:
         """Each row's place in the cache, or -1 if there is no room for it."""
         if not len(self._slots):
-            self._values = np.empty((self._capacity, len(self._panels) * LANES))
-            self._slots = np.full(len(self.X), -1, np.intp)
+            self._values = np.empty((self._capacity, -(-self.rows // LANES) * LANES))
+            self._slots = np.full(self.rows, -1, np.intp)
         missing = rows[self._slots[rows] < 0][: self._capacity - self._used]
         if len(missing):
             start, self._used = self._used, self._used + len(missing)
             self._slots[missing] = np.arange(start, self._used)
             room = self._values[start : self._used]
-            self.kernel.matrix(self.X.take(missing, axis=0), self._panels, self._team, room)
+            self.kernel.matrix(self._take(missing), self._panels, self._team, room)
         return self._slots[rows]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.svm.forms import is_positive_semidefinite
 from reportgen.svm.intrinsics import bits, fma, from_bits, keep_apart, keep_small
-from reportgen.svm.jit import Floats, compiled, internal, native
+from reportgen.svm.jit import Floats, Ints, compiled, internal, native
 from reportgen.svm.lanes import LANES, panel_products
 from reportgen.svm.panels import measure, measure_into, multiply, norms_for, pack
 from reportgen.svm.threads import ALONE, Team
@@ -69,6 +69,17 @@ class Kernel:
             raise ValueError(f"X has {X.shape[1]} features and Y has {Y.shape[1]}.")
         return np.ascontiguousarray(self.matrix(X, pack(Y))[:, : len(Y)])
 
+    def take(self, X: Floats, rows: Ints) -> Floats:
+        return native(X.take(rows, axis=0))
+
+    def pack(self, X: Floats) -> Floats:
+        """Rows in the form that `matrix` and `expand` take as their panels."""
+        return pack(X)
+
+    def combine(self, weights: Floats, X: Floats) -> Floats:
+        """weights @ X"""
+        return multiply(weights, X)
+
     def matrix(self, X: Floats, panels: Floats, team: Team = ALONE, out: Floats | None = None) -> Floats:
         """The kernel between the rows of X and packed rows, padding included."""
         values = np.empty((len(X), len(panels) * LANES)) if out is None else out
@@ -127,7 +138,7 @@ def resolve_gamma(gamma: float | str, X: Floats, kernel: str = "rbf") -> float:
     if gamma == "auto":
         return 1.0 / int(X.shape[1])
     if gamma == "scale":
-        variance = float(X.var())
+        variance = float(X.var() if isinstance(X, np.ndarray) else (X * X).mean() - X.mean() ** 2)
         return 1.0 / (int(X.shape[1]) * variance) if variance else 1.0
     return float(gamma)
 

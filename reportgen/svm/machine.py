@@ -12,7 +12,7 @@ from reportgen.svm.dense import solve_dense
 from reportgen.svm.jit import Floats, Ints, native
 from reportgen.svm.kernels import Kernel, cost_of
 from reportgen.svm.pairs import class_scores, join_halves, public_sign, sort_by_class, vote
-from reportgen.svm.panels import measure, multiply, pack
+from reportgen.svm.panels import measure
 from reportgen.svm.smo import MAX_ITERATIONS, optimise, workspace
 from reportgen.svm.solution import Solution, trace_of
 from reportgen.svm.state import ALPHA, GAP, INTERCEPT, ITERATIONS, OBJECTIVE, initial_state, summarise
@@ -49,16 +49,16 @@ class Machine:
 
     def normals(self) -> Floats:
         """w for each class pair. It gives the decision values for the linear kernel alone."""
-        return join_halves([multiply(weights, vectors) for weights, vectors in self._by_class()])
+        return join_halves([self.kernel.combine(weights, vectors) for weights, vectors in self._by_class()])
 
     def decide(self, X: Floats, team: Team = ALONE) -> Floats:
         """Decision values, rows x class pairs, with the signs of SVC's one-against-one values."""
-        out = np.empty((len(X), len(self.intercept)))
+        out = np.empty((X.shape[0], len(self.intercept)))
         self._in_batches(X, out.__setitem__, team)
         return out
 
     def predict(self, X: Floats, team: Team = ALONE) -> Ints:
-        out = np.empty(len(X), np.intp)
+        out = np.empty(X.shape[0], np.intp)
 
         def elect(rows: slice, decisions: Floats) -> None:
             out[rows] = vote(decisions, len(self.n_support))
@@ -68,17 +68,21 @@ class Machine:
 
     def _by_class(self) -> list[tuple[Floats, Floats]]:
         edges = pairwise([0, *self.n_support.cumsum().tolist()])
-        return [(native(self.dual_coef[:, a:b]), native(self.support_vectors[a:b])) for a, b in edges]
+        vectors = self.support_vectors
+        return [
+            (native(self.dual_coef[:, a:b]), self.kernel.take(vectors, np.arange(a, b))) for a, b in edges
+        ]
 
     def _in_batches(self, X: Floats, receive: Callable[[slice, Floats], object], team: Team) -> None:
-        linear = self.kernel.is_linear
+        dense = isinstance(X, np.ndarray)
+        linear = self.kernel.is_linear and dense
         vectors, classes = (self.normals(), []) if linear else (self.support_vectors, self._by_class())
-        size = max(64, _BATCH_VALUES // max(len(self.intercept), X.shape[1]))
+        size = max(64, _BATCH_VALUES // max(len(self.intercept), X.shape[1] if dense else 64))
 
         def decide(start: int, stop: int) -> None:
             for top in range(start, stop, size):
                 rows = slice(top, min(top + size, stop))
-                panels = pack(X[rows])
+                panels = self.kernel.pack(X[rows])
                 if linear:
                     sums = measure(vectors, panels)
                 else:
@@ -86,7 +90,7 @@ class Machine:
                 sums += self.intercept[:, None]
                 receive(rows, sums[:, : rows.stop - top].T)
 
-        team.share(decide, len(X), cost_of(len(X) * len(vectors), X))
+        team.share(decide, X.shape[0], cost_of(X.shape[0] * vectors.shape[0], X))
 
 
 def _suits_whole_matrix(kernel: Kernel, starts: list[int], features: int) -> bool:
@@ -120,8 +124,8 @@ def train(
 ) -> Machine:
     """Fit rows X to class codes y, 0 to k - 1 with each present. Row i's bound is C * weights[i]."""
     order, starts = sort_by_class(y)
-    X = native(X).take(order, axis=0)
-    n, k = len(X), len(starts) - 1
+    X = kernel.take(X, order)
+    n, k = len(order), len(starts) - 1
     weights = np.ones(n) if weights is None else native(weights)[order]
     limit = max(MAX_ITERATIONS, 100 * n) if max_iter < 0 else int(max_iter)
     if hard := inf == C:
@@ -142,7 +146,7 @@ def train(
     return Machine(
         kernel=kernel,
         support=order[kept].astype(np.int32),
-        support_vectors=X.take(kept, axis=0),
+        support_vectors=kernel.take(X, kept),
         n_support=(edges[1:] - edges[:-1]).astype(np.int32),
         dual_coef=sign * dual_coef.take(kept, axis=1),
         intercept=sign * summary[INTERCEPT],

@@ -47,10 +47,10 @@ def _pairs_by_first_class(n_classes: int) -> Iterator[tuple[int, slice]]:
 
 def join_halves(halves: list[Floats]) -> Floats:
     """Sum, for each pair, what its two classes contribute. halves[c] has dual_coef's lines."""
-    k = len(halves)
+    k, stacked = len(halves), np.array(halves)
     joined = np.empty((k * (k - 1) // 2, *halves[0].shape[1:]))
     for first, pairs in _pairs_by_first_class(k):
-        np.add(halves[first][first:], [half[first] for half in halves[first + 1 :]], out=joined[pairs])
+        np.add(stacked[first, first:], stacked[first + 1 :, first], out=joined[pairs])
     return joined
 
 

@@ -18,6 +18,7 @@ from reportgen.svm.smo import MAX_ITERATIONS
 from reportgen.svm.state import GAP, INTERCEPT
 
 _TOL = 1e-3
+_BATCH_VALUES = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ def sweep(
         (slice(a, b), K[a:b, first_test:].reshape(b - a, -1, LANES).swapaxes(0, 1))
         for a, b in pairwise(starts.tolist())
     ]
+    batch = max(1, _BATCH_VALUES // (k * k * len(Cs) * LANES))  # in panels of test rows
     rising = all(a <= b for a, b in pairwise(Cs))
     shape = len(kernels), len(Cs)
     result = Sweep(np.empty((*shape, n_test), np.intp), np.empty(shape, bool), np.empty((*shape, n_test)))
@@ -67,13 +69,13 @@ def sweep(
         bounds = [C if np.isfinite(C) else hard_bound(kernel, X) for C in Cs]
         fits = solve_dense(kernel.apply(K), starts, weights, bounds, _TOL, limit, warm=warm)
         lines = fits.dual_coef.reshape(-1, len(X))
-        halves = [
-            measure(lines[:, rows].copy(), tests.copy()).reshape(k - 1, len(Cs), -1)
-            for rows, tests in classes
-        ]
-        decisions = join_halves(halves)[:, :, :n_test] + fits.summary[INTERCEPT, :, :, None]
-        codes = vote(public_sign(k) * decisions.reshape(len(decisions), -1).T, k)
-        result.predictions[index] = codes.reshape(len(Cs), n_test)
-        result.values[index] = public_sign(k) * decisions[0]
+        weighted = [(lines[:, rows].copy(), tests) for rows, tests in classes]
+        for top in range(0, n_test, batch * LANES):
+            some, rows = slice(top // LANES, top // LANES + batch), slice(top, top + batch * LANES)
+            halves = [measure(own, tests[some].copy()).reshape(k - 1, len(Cs), -1) for own, tests in weighted]
+            decisions = join_halves(halves)[:, :, : n_test - top] + fits.summary[INTERCEPT, :, :, None]
+            codes = vote(public_sign(k) * decisions.reshape(len(decisions), -1).T, k)
+            result.predictions[index, :, rows] = codes.reshape(len(Cs), -1)
+            result.values[index, :, rows] = public_sign(k) * decisions[0]
         result.converged[index] = fits.summary[GAP].max(axis=0) <= _TOL
     return result

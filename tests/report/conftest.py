@@ -5,7 +5,6 @@ import pytest
 
 from reportgen.cache import FIGURES, Cache
 from reportgen.report.content.page import compose
-from reportgen.report.content.templating import compiling
 from reportgen.report.document import Document
 from reportgen.report.figures.gallery import Gallery
 from reportgen.report.jobs import JobQueue
@@ -25,7 +24,7 @@ def composed(private_cache):
         notes = read_notes(own.notes, [dataset.name for dataset in results.datasets]) if own.notes else {}
         document = Document(presentation=shown, day=datetime.date(2027, 1, 2), notes=notes)
         drawings = Gallery(queue, shown, own.font).collect(results)
-        return compose(results, document, drawings, own, queue.get(compiling()))
+        return compose(results, document, drawings, own, queue)
 
     return page_of
 

@@ -15,13 +15,14 @@ from reportgen.report import tree
 from reportgen.report.content.composer import Composer
 from reportgen.report.content.cover import cover_fields
 from reportgen.report.content.tables import fit_rows
-from reportgen.report.content.templating import located, make_environment
+from reportgen.report.content.templating import compiling, located, make_environment
 from reportgen.report.content.values import quotable
 from reportgen.report.document import Document
 from reportgen.report.figures.gallery import Drawings
 from reportgen.report.fonts import require_glyphs
 from reportgen.report.formulas.convert import Formula, Source
 from reportgen.report.formulas.markup import convert_all
+from reportgen.report.jobs import JobQueue
 from reportgen.report.pictures import Picture
 from reportgen.results.saved import Results
 from reportgen.spec import DATASET_SECTIONS, Files
@@ -38,6 +39,7 @@ class Page:
     files: dict[str, bytes]  # figures and tables, by their path in the output folder
     characters: str  # all that are printed
     style: Callable[[str], str]  # a file of `styles/`, the user's or ours
+    queue: JobQueue  # for work that is worth caching
 
     @property
     def title(self) -> str:
@@ -55,11 +57,9 @@ class Page:
         return Picture.of(source)
 
 
-def compose(
-    results: Results, document: Document, drawings: Drawings, own: Files, compiled: dict[str, bytes]
-) -> Page:
+def compose(results: Results, document: Document, drawings: Drawings, own: Files, queue: JobQueue) -> Page:
     composer = Composer(results, document, drawings, own.font)
-    environment = make_environment(own.templates, compiled)
+    environment = make_environment(own.templates, queue.get(compiling()))
     environment.install_gettext_callables(composer.gettext, None, newstyle=True)  # type: ignore[attr-defined]
     environment.globals |= {
         "doc": composer,
@@ -98,7 +98,7 @@ def compose(
     files["tables/values.csv"] = to_csv([("name", "value"), *values.items()])
     characters = words + root.text_content()  # a stylesheet can add words too
     style = partial(_style, environment, own.templates)
-    return Page(root, document, own, formulas, composer.drawn, files, characters, style)
+    return Page(root, document, own, formulas, composer.drawn, files, characters, style, queue)
 
 
 def _style(environment: jinja2.Environment, templates: Path | None, name: str) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from html import unescape
 from pathlib import Path
 from xml.etree import ElementTree
@@ -42,7 +43,7 @@ def convert(sources: Iterable[Source], font: Path | None) -> dict[Source, Formul
     html = "<hr>".join(
         f"<p>{as_script(_BOLD.sub(_upright_bold, tex), display)}</p>" for tex, display in listed
     )
-    converted = pandoc.run(html.encode(), "--from=html", "--to=html", "--mathml")
+    converted = _to_mathml(html)
     causes = iter(converted.warnings.split("[WARNING]")[1:])
     made: dict[Source, Formula | str] = {}
     for source, marked in zip(listed, converted.output.decode().split("<hr />"), strict=True):
@@ -55,6 +56,11 @@ def convert(sources: Iterable[Source], font: Path | None) -> dict[Source, Formul
         else:
             made[source] = _explained(next(causes, ""))
     return made
+
+
+@lru_cache(maxsize=2)  # most edits change no formula
+def _to_mathml(html: str) -> pandoc.Converted:
+    return pandoc.run(html.encode(), "--from=html", "--to=html", "--mathml")
 
 
 def faults(formulas: Iterable[Formula]) -> dict[Formula, str]:

@@ -108,14 +108,16 @@ def _projected(trial: Trial) -> tuple[Trial, float]:
 def _region(
     trial: Trial, setting: Setting, outcome: Outcome, model: Svm, grid: Table, plotted: Rows
 ) -> Region:
-    decisions, shape = model.decide(grid.reshape(-1, 2)), grid.shape[:2]
+    contests, shape = model.contests, grid.shape[:2]
+    parts = [(contests.elect(some), contests.lead(some)) for some in model.batches(grid.reshape(-1, 2))]
+    winner, lead = (np.concatenate(part).reshape(shape) for part in zip(*parts, strict=True))
     return Region(
         kernel=setting.kernel,
         correct=outcome.right,
         n_support=outcome.fit.n_support,
         support=() if model.support is None else np.flatnonzero(np.isin(plotted, model.support)).tolist(),
-        winner=trial.classes[model.contests.elect(decisions)].reshape(shape).tolist(),
-        lead=model.contests.lead(decisions).clip(0.001, 99).round(3).reshape(shape).tolist(),
+        winner=trial.classes[winner].tolist(),
+        lead=lead.clip(0.001, 99).round(3).tolist(),
         setting=setting,
         margins=model.graded and not model.contests.against_rest,
     )
