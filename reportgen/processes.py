@@ -23,6 +23,8 @@ def new_pool(workers: int, **environment: str) -> Any:
     from loky import ProcessPoolExecutor
 
     environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    # Loky would replace a worker that has grown by 300 MB, and lose the models that it holds.
+    environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(2**50)
     return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(), spoken()), env=environment)
 
 

@@ -19,11 +19,13 @@ from reportgen.data.load import load
 from reportgen.errors import NoPangoError
 from reportgen.own.program import Code
 from reportgen.own.workbench import Workbench
+from reportgen.processes import collect_seldom
 from reportgen.report.writers.weasyprint import load_weasyprint
 from reportgen.spec import Files, Study
 from reportgen.study.run import run_study
 from reportgen.wording import speak
 
+collect_seldom()
 SILENT = SimpleNamespace(started=lambda activity: None, finished=lambda part, builtin: None)
 
 

@@ -107,7 +107,7 @@ def test_settings_as_notepad_saves_them(here, encoding):
     [
         ('auther = "x"', "Did you mean 'author'"),
         ("[sections]\ntheroy = false", "Did you mean 'theory'"),
-        ('[cover]\nlang = "zh"', "Move it above"),
+        ('[cover]\nlang = "en"', "Move it above"),
         ('[cover]\nauther = "x"', "Did you mean 'author'"),
         ("student_id = 0012", "line 1.*quotes"),
         ('dataset = "data\\new.csv"', "dataset: in double quotes, a backslash"),

@@ -198,7 +198,9 @@ def _labelled_rows(
         )
     y = (np.cumsum(enough) - 1)[levels.codes[usable]]
     check_study(min(len(y), reading.sample or len(y)), 1)
-    sampled = sample_rows(y, reading, affordable_rows(min(max(width, 1), MAX_FEATURES), len(classes)))
+    # A sample could hide that there are too many categories.
+    affordable = affordable_rows(width, len(classes)) if 0 < width <= MAX_FEATURES else None
+    sampled = sample_rows(y, reading, affordable)
 
     def first(mask: NDArray[np.bool_]) -> tuple[int, ...]:
         return tuple(table.rows[mask][:_ROWS_TO_NAME].tolist())

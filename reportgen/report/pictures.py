@@ -132,7 +132,7 @@ def _check_vector(path: str, data: bytes) -> str:
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(tr("{} is not a valid SVG ({}). Save it as PNG.", path, error)) from error
     if root.tag != f"{_SVG}svg":
-        raise InputError(f"{path} is not a valid SVG (it has no <svg xmlns=...>). Save it as PNG.")
+        raise InputError(tr("{} is not a valid SVG (it has no <svg xmlns=...>). Save it as PNG.", path))
     for element in root.iter():
         if element.tag == f"{_SVG}foreignObject":
             raise InputError(tr("{} holds HTML, which a PDF cannot show. Save it as PNG.", path))

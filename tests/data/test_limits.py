@@ -41,3 +41,12 @@ def test_too_many_classes(read):
     rows = range(3 * (MAX_CLASSES + 1))
     with pytest.raises(InputError, match="up to 200 classes"):
         read("x,label\n" + "".join(f"{i / 7},c{i // 3}\n" for i in rows))
+
+
+def test_a_table_that_would_take_hours_is_sampled_unless_told_otherwise(read):
+    labels = np.repeat([0, 1, 2], [60_000, 30_000, 20])
+    table = pd.DataFrame({"x": np.random.default_rng(0).normal(size=len(labels)), "label": labels})
+    data = read(table)
+    assert [(rows.reason, rows.count) for rows in data.origin.dropped_rows] == [("too_many", 21_020)]
+    assert np.bincount(data.y).tolist() == pytest.approx([45_987, 22_993, 20], abs=1)
+    assert len(read(table, sample=200_000).y) == len(labels)

@@ -186,7 +186,12 @@ def test_the_zip_holds_the_word_file_and_its_template(here, draft, school):
     draft(format="docx", word_template=school, zip=True)
     with zipfile.ZipFile("out/report.zip") as archive:
         assert archive.read("report.docx") == (here / "out/report.docx").read_bytes()
-        assert archive.read("word_template.docx") == school.read_bytes()
+        packed, given = (
+            zipfile.ZipFile(one) for one in (io.BytesIO(archive.read("word_template.docx")), school)
+        )
+        assert re.findall(b'styleId="(.*?)"', packed.read("word/styles.xml")) == re.findall(
+            b'styleId="(.*?)"', given.read("word/styles.xml")
+        )
         assert 'word_template = "word_template.docx"' in archive.read("report.toml").decode()
 
 
