@@ -2,8 +2,10 @@
 
 import argparse
 
+import marking
 import reading
 import solver
+import sparse
 import whole_build
 
 if __name__ == "__main__":
@@ -13,7 +15,10 @@ if __name__ == "__main__":
     options = parser.parse_args()
     data = [options.folder] if options.folder else []
     wrong = solver.main(data)
-    whole_build.main([*data, *(["--baseline", options.baseline] if options.baseline else [])])
+    sparse.main([])
+    baseline = ["--baseline", options.baseline] if options.baseline else []
+    whole_build.main([*data, *baseline, "--limits"])
+    marking.main(baseline)
     print("\n### Reading a table\n")
     reading.main()
     raise SystemExit(wrong)

@@ -13,6 +13,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import pandas as pd
 import psutil
 import sets
@@ -45,10 +46,26 @@ def measure(command: Command, folder: str, status: int = 0, **environment: str) 
     return time.perf_counter() - start, peak / 1e9
 
 
+def watched(folder: str, turn: int) -> float:
+    """Seconds from a save to the paths of the next build."""
+    command, environment = (*SONAR, "--notes", "notes", "--watch"), {"REPORTGEN_CACHE": f"{folder}/cache"}
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=folder, env=os.environ | environment, **pipes) as process:
+        builds = (line for line in process.stderr if line.startswith(b"Watching"))
+        next(builds)
+        time.sleep(0.5)
+        Path(folder, "notes/conclusions.md").write_text(f"Edited: $w_{turn}^2$ in @fig:kernels.")
+        start = time.perf_counter()
+        next(builds)
+        process.kill()
+        return time.perf_counter() - start
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="holds letter.csv.gz and shuttle.csv.gz")
     parser.add_argument("--baseline", type=Path, help="a script that takes TABLE OUT_DIR; else seconds only")
+    parser.add_argument("--limits", action="store_true", help="also the largest tables that are accepted")
     parser.add_argument("--turns", type=int, default=3)
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as folder:
@@ -70,9 +87,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             Path(folder, "notes/conclusions.md").write_text(f"Turn {turn}: $w_{turn}^2$ in @fig:kernels.")
             run("Sonar, only a note changed", (*SONAR, "--notes", "notes"))
             run("The same, with Word too", (*SONAR, "--notes", "notes", *EVERY_FORMAT))
+            runs.setdefault("Under --watch, from saving a note", []).append((watched(folder, turn), 0))
             cold = {name: next(fresh) for name in ("NUMBA_CACHE_DIR", "MPLCONFIGDIR", "REPORTGEN_CACHE")}
             run("Sonar, first build after installing", SONAR, **cold)
-        for name, table in large_tables(options.folder, Path(folder)).items():
+        tables = large_tables(options.folder, Path(folder))
+        for name, table in (tables | (largest_tables(Path(folder)) if options.limits else {})).items():
             run(name, (*REPORTGEN, "build", "--dataset", table, "--no-cache"))
         print_table("Whole build", runs, "Baseline", memory=True)
 
@@ -92,6 +111,19 @@ def large_tables(data: Path | None, scratch: Path) -> dict[str, Path]:
     pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(scratch / "generated.csv", index=False)
     tables = {"10,000 × 20, generated": scratch / "generated.csv"}
     return tables | {name: data.resolve() / f"{name}.csv.gz" for name in ("letter", "shuttle") if data}
+
+
+def largest_tables(scratch: Path) -> dict[str, Path]:
+    """Clusters that overlap heavily, so that most rows are support vectors."""
+    generator, tables = np.random.default_rng(0), {}
+    for rows, columns, classes in ((200_000, 10, 2), (20_000, 20, 200), (1_000, 10_000, 2)):
+        y = np.arange(rows) % classes
+        X = generator.normal(size=(rows, columns)) + generator.normal(0, 0.3, (classes, columns))[y]
+        path = tables[f"{rows:,} × {columns:,}, {classes} classes"] = scratch / f"largest{rows}.csv"
+        pd.DataFrame(X.round(3)).add_prefix("x").assign(label=[f"c{one}" for one in y]).to_csv(
+            path, index=False
+        )
+    return tables
 
 
 def print_table(title: str, runs: dict[str, list[tuple[float, float]]], unit: str, *, memory: bool) -> None:

@@ -17,7 +17,7 @@ MAX_WORKBOOK_BYTES = 2 * MAX_BYTES  # of unpacked XML, which is wordy
 MAX_ROWS_TO_SAMPLE = 5_000_000
 MAX_CELLS_TO_SAMPLE = 100_000_000
 
-_MOST_WORK, _MOST_COEFFICIENTS, _MOST_STUDIED_CELLS = 1.2e11, 1e6, 1e7
+_MOST_WORK, _MOST_COEFFICIENTS, _MOST_STUDIED_CELLS = 1.2e11, 1e6, 8e6
 _SPARE = 100  # rows and columns that are not data: titles, the label, identifiers
 
 

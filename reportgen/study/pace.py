@@ -18,6 +18,9 @@ class Pace:
         plan, rows = problem.plan, len(problem.y)
         absent = {"tuning": not plan.tuned_splits, "weighting": problem.metric == "accuracy"}
         self._left = {name: cost for name, cost in COSTS.items() if not absent.get(name)}
+        # On fewer rows, the experiments that sample theirs weigh more.
+        if "tuning" in self._left:
+            self._left["tuning"] = min(6.0, 0.5 + 25_000 / rows)
         self._name, self._done, self._spent, self._since = problem.data.name, 0.0, 0.0, time.monotonic()
         self._large = (
             bool(plan.folds) and table_size(rows, problem.columns, len(problem.classes)) > MEDIUM_UP_TO

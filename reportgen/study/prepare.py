@@ -28,16 +28,18 @@ def prepare(features: Sequence[Feature], train: Table, test: Table, scale: str) 
     levels = np.array([len(feature.categories) for feature in features])
     for at in np.flatnonzero(np.isnan(rows).any(axis=0)):
         rows[np.isnan(rows[:, at]), at] = _filler(train[:, at], categorical=levels[at] > 0)
+    indicators = [rows[:, [at]] == np.arange(levels[at]) for at in np.flatnonzero(levels)]
     numbers = rows[:, levels == 0]
+    del rows, train, test  # each copy of a large table counts
     if scale == "standard" and numbers.size:
         scaler = StandardScaler().fit(numbers[:n_train])
-        numbers = (numbers - scaler.mean_) / scaler.scale_
+        numbers -= scaler.mean_
+        numbers /= scaler.scale_
     elif scale == "minmax" and numbers.size:
         numbers = MinMaxScaler().fit(numbers[:n_train]).transform(numbers)
-    indicators = [rows[:, [at]] == np.arange(levels[at]) for at in np.flatnonzero(levels)]
     # As with OneHotEncoder, a category that training never saw counts for nothing.
     seen = [columns & columns[:n_train].any(axis=0) for columns in indicators]
-    encoded = np.ascontiguousarray(np.hstack([numbers, *seen]), dtype=np.float64)
+    encoded = np.ascontiguousarray(np.hstack([numbers, *seen]) if seen else numbers, dtype=np.float64)
     return encoded[:n_train], encoded[n_train:]
 
 

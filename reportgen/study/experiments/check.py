@@ -182,11 +182,10 @@ def run(progress: Progress) -> tuple[SolverCheck, list[Outcome]]:
             judged, fit = bench.judge(solver, answer, answers[REFERENCE])
             runs.append(judged)
             seconds[f"{setting.kernel}/{solver}"] = (answer.seconds,)
-            if fit.experiment == "check" or solver in (
-                "textbook",
-                REFERENCE,
-            ):  # the worked example has the rest
+            # The worked example has recorded the rest.
+            if fit.experiment == "check" or solver in ("textbook", REFERENCE):
                 outcomes.append(Outcome(fit, answer.seconds))
+        answers.clear()  # with many classes, each holds hundreds of megabytes
     positive, negative = trial.classes[np.array(trial.contests.sides[shown])]
     part = SolverCheck(
         n_train=len(trial.X_train),
