@@ -175,6 +175,9 @@ def _swap_in(folder: Path, steps: list[tuple[str, bytes]]) -> None:
         (staging / f"new{at}").write_bytes(content)
         if (folder / name).exists():
             shutil.copy2(folder / name, staging / f"old{at}")
+            # Where case does not count, replacing a file may keep the old spelling of its name.
+            if name.endswith(HANDED_IN) and name not in (path.name for path in folder.iterdir()):
+                (folder / name).rename(staging / "respelled").rename(folder / name)
     try:
         for at, (name, _) in enumerate(steps):
             (folder / name).parent.mkdir(exist_ok=True)
