@@ -2,7 +2,6 @@
 
 import argparse
 import time
-import tracemalloc
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,20 +30,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     X, y = texts(options.rows + TESTED, options.features)
     print(f"\n### Sparse, {options.rows:,} × {options.features:,}\n")
-    print("| Kernel | ours, s | SVC, s | Ratio | Our peak, MB | Same predictions |\n" + "|---" * 6 + "|")
+    print("| Kernel | ours, s | SVC, s | Ratio | Same predictions |\n" + "|---" * 5 + "|")
     for kernel in ("linear", "rbf"):
         SMOClassifier(kernel).fit(X[:2000], y[:2000])
-        seconds, models, peaks = [], (SMOClassifier(kernel), SVC(kernel=kernel)), []
+        seconds, models = [], (SMOClassifier(kernel), SVC(kernel=kernel))
         for model in models:
-            tracemalloc.start()
             start = time.perf_counter()
             model.fit(X[TESTED:], y[TESTED:])
             seconds.append(time.perf_counter() - start)
-            peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
-            tracemalloc.stop()
         same = np.mean(np.equal(*(model.predict(X[:TESTED]) for model in models)))
         ours, theirs = seconds
-        print(f"| {kernel} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.1f} | {peaks[0]:.0f} | {same:.1%} |")
+        print(f"| {kernel} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.1f} | {same:.1%} |")
 
 
 if __name__ == "__main__":

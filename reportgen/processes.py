@@ -18,13 +18,13 @@ def collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
-def new_pool(workers: int, **environment: str) -> Any:
+def new_pool(workers: int, most_growth: float = 1e15, **environment: str) -> Any:
+    """A worker that has grown by `most_growth` bytes is replaced between tasks, and loses what it holds."""
     # Unlike the standard library's pool, loky's does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
     environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    # Loky would replace a worker that has grown by 300 MB, and lose the models that it holds.
-    environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(2**50)
+    environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(most_growth)
     return ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(), spoken()), env=environment)
 
 

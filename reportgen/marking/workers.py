@@ -1,6 +1,7 @@
 """Runs the checks on every core, where one that crashes or overruns can be stopped."""
 
 import logging
+import warnings
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, wait
 from importlib import import_module
@@ -13,6 +14,7 @@ from reportgen.processes import close_pool, new_pool
 from reportgen.wording import tr
 
 Value = TypeVar("Value")
+MOST_GROWTH = 8e8  # bytes. A process grows with each report that it makes.
 log = logging.getLogger(__name__)
 
 
@@ -25,6 +27,7 @@ class Workers:
         self._pools: set[Any] = set()
 
     def __enter__(self) -> "Workers":
+        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -40,7 +43,7 @@ class Workers:
         try:
             pool = self._idle.get_nowait()
         except Empty:
-            self._pools.add(pool := new_pool(1))
+            self._pools.add(pool := new_pool(1, MOST_GROWTH))
             pool.submit(_warm_up).result()  # importing is not the submission's time
         future = pool.submit(task, *arguments)
         if wait([future], self._limit).done and not isinstance(future.exception(), BrokenExecutor):

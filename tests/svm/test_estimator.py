@@ -127,7 +127,7 @@ def test_one_class_is_refused():
 
 
 def test_threadpoolctl_keeps_a_large_fit_on_one_thread(monkeypatch, not_under_wine):
-    not_under_wine("its OpenMP library does not report the limit that was set")
+    not_under_wine("its stand-in for Microsoft's OpenMP library does not report the limit")
     X = np.random.default_rng(0).normal(size=(1500, 50))
     started, start = [], Thread.start
     monkeypatch.setattr(Thread, "start", lambda thread: (started.append(thread), start(thread)))
