@@ -11,8 +11,6 @@ import numpy as np
 from numba.core import event
 from numpy.typing import ArrayLike, NDArray
 
-from reportgen.errors import ReportError
-
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
@@ -20,6 +18,8 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 if getattr(numba.config, "DISABLE_JIT", False):
+    from reportgen.errors import ReportError  # only here, since the solver works without the rest
+
     raise ReportError("the solver runs only when compiled. Unset NUMBA_DISABLE_JIT, and start Python again.")
 
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
