@@ -31,7 +31,6 @@ from reportgen.spec import (
 )
 from reportgen.wording import later, speak, tr
 
-SETTINGS = "report.toml"
 Group = TypeVar("Group", bound=Settings)
 GROUPS = (Study, Presentation, Files, Run)
 KEYS = {key.lower(): key for group in GROUPS for key in group.model_fields if key not in DERIVED}

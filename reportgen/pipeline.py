@@ -16,7 +16,7 @@ from reportgen.cache import FIGURES, STUDY, Cache
 from reportgen.config import require_presentation_only, resolve
 from reportgen.data import sources
 from reportgen.data.dataset import Dataset
-from reportgen.data.packed import files_of, record_of
+from reportgen.data.packed import fingerprints
 from reportgen.data.sources import Source
 from reportgen.data.summary import notices
 from reportgen.errors import InputError, NoPangoError, ReportError
@@ -143,19 +143,7 @@ class _Observer:
 
 def _study_content(spec: Spec) -> str:
     """Everything but code that decides the results."""
-    tables = [*spec.run.dataset, *spec.run.given.values()]
-    tables += [
-        file
-        for source in spec.run.dataset
-        if (record := record_of(source))
-        for file in files_of(source, record)
-    ]
-    prints = [
-        source if source is None or source is False else sources.fingerprint(source) for source in tables
-    ]
-    return repr(
-        (prints, [Path(source).name for source in tables if isinstance(source, Location)], spec.study)
-    )
+    return repr((fingerprints(spec.run.dataset, spec.run.given.values()), spec.study))
 
 
 def _code_content(spec: Spec, code: Code) -> str:

@@ -40,6 +40,7 @@ FIXABLE = ("C", "gamma", "sigma", "degree", "coef0")
 MOST_SETTINGS = 1_000  # that the lists give for one kernel
 TEST_SIZE = 0.2
 DERIVED = ("personal_seed", "fixed", "lists")
+SETTINGS = "report.toml"
 PERSONAL_SEED = "student-id"
 COVER_FIELDS = (
     *COVER_OPTIONS,

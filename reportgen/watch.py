@@ -10,12 +10,12 @@ from typing import Any
 import watchfiles
 
 from reportgen import pipeline
-from reportgen.config import SETTINGS, resolve
+from reportgen.config import resolve
 from reportgen.data.sources import is_builtin
 from reportgen.errors import LockedError, ReportError
 from reportgen.output.publish import LEDGER, PREVIOUS
 from reportgen.own.program import Code
-from reportgen.spec import solver_parts
+from reportgen.spec import SETTINGS, solver_parts
 from reportgen.terminal import showing_log
 from reportgen.wording import tr
 

@@ -5,7 +5,7 @@ The record lets them be read back exactly, with none of the guesses that a table
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -17,7 +17,7 @@ from pydantic import ValidationError
 
 from reportgen.data.dataset import Dataset, Feature, Given, Origin
 from reportgen.data.naming import distinct
-from reportgen.data.sources import read_bytes
+from reportgen.data.sources import fingerprint, read_bytes
 from reportgen.data.spreadsheet import Cell, inert, to_csv
 from reportgen.errors import InputError
 from reportgen.spec import Reading, Record
@@ -101,7 +101,19 @@ def record_of(source: object) -> Packed | None:
         return None
 
 
-def files_of(source: str | Path, record: Packed) -> Iterator[Path]:
+def fingerprints(datasets: Sequence[Any], given: Iterable[Any]) -> list[tuple[str | None, str | bool | None]]:
+    """The file name and digest of every table that a study reads, those packed beside a dataset included."""
+    beside = (file for one in datasets if (record := record_of(one)) for file in _files_of(one, record))
+    return [
+        (
+            Path(table).name if isinstance(table, str | Path) else None,
+            table if table is None or table is False else fingerprint(table),
+        )
+        for table in (*datasets, *given, *beside)
+    ]
+
+
+def _files_of(source: str | Path, record: Packed) -> Iterator[Path]:
     yield from (_file(Path(source), role) for role in ("train", "validation", "test") if role in record.parts)
     yield Path(f"{source}{RECORD}")
 

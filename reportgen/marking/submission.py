@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.data.naming import clean
-from reportgen.data.packed import files_of, record_of
+from reportgen.data.packed import fingerprints
 from reportgen.data.sources import Source, fingerprint, is_builtin
 from reportgen.errors import InputError
 from reportgen.marking.likeness import Work, work_of
@@ -67,14 +67,8 @@ def read_submission(path: Path, scratch: Path, teacher: Teacher, nearby: bool) -
     except DataChangedError as error:
         return Submission(folder, facts, None, "", checked + Checked([str(error)]))
     options |= {"solver_options": results.solver_options} if teacher.options.get("solver") else {}
-    tables = [*options["dataset"], options["validation"], options["test"]]
-    tables += [
-        file
-        for table in options["dataset"]
-        if (record := record_of(table))
-        for file in files_of(table, record)
-    ]
-    prints = [table if table is None or table is False else fingerprint(table) for table in tables]
+    given = options["validation"], options["test"]
+    prints = [digest for _, digest in fingerprints(options["dataset"], given)]
     names = [(one.name, one.origin.source, one.origin.given) for one in results.datasets]
     settings = {key: value for key, value in options.items() if key not in ("dataset", "validation", "test")}
     return Submission(folder, facts, options | teacher.options, repr((prints, names, settings)), checked)

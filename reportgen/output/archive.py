@@ -24,10 +24,9 @@ from reportgen.report.pictures import Picture
 from reportgen.report.zipping import repeatable_zip
 from reportgen.results.saved import Results
 from reportgen.results.storage import RESULTS
-from reportgen.spec import PERSONAL_SEED, Files, Spec
+from reportgen.spec import PERSONAL_SEED, SETTINGS, Files, Spec
 from reportgen.wording import tr
 
-SETTINGS = "report.toml"
 MOST_INCLUDED = 200 * 2**20
 Entries = dict[str, bytes]
 log = logging.getLogger(__name__)
