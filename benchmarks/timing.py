@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import euclidean_distances
 
+from reportgen.svm.kernels import resolve_gamma
+
 OURS, SVC, INTELEX = "ours", "SVC", "intelex"
 _CLASSES = {
     OURS: ("reportgen", "SMOClassifier"),
@@ -50,7 +52,7 @@ class _Precomputed:
         return np.exp(K, out=K)
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        self._X, self._gamma = X, 1 / (X.shape[1] * X.var())
+        self._X, self._gamma = X, resolve_gamma("scale", X, "laplacian")
         self._peer.fit(self._matrix(X), y)
 
     def predict(self, X: np.ndarray) -> np.ndarray:

@@ -66,7 +66,7 @@ def _rows(X: Any, *, sparse: bool) -> Any:
 
 def _team() -> Team:
     # The limit on scikit-learn's OpenMP follows OMP_NUM_THREADS, threadpoolctl and joblib's workers.
-    return Team(min([_CORES, *(library["num_threads"] for library in _OPENMP.info())]))
+    return Team(lambda: min([_CORES, *(library["num_threads"] for library in _OPENMP.info())]))
 
 
 class SMOClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.svm.forms import is_positive_semidefinite
 from reportgen.svm.intrinsics import bits, fma, from_bits, keep_apart, keep_small
 from reportgen.svm.jit import Floats, Ints, compiled, internal, native
-from reportgen.svm.lanes import LANES, panel_products
+from reportgen.svm.lanes import LANES, panel_products, transpose_tile
 from reportgen.svm.panels import measure, measure_into, multiply, norms_for, pack
 from reportgen.svm.threads import ALONE, Team
 
@@ -96,14 +96,14 @@ class Kernel:
         """The kernel between the rows of X and themselves. The padding is left unset."""
         panels = pack(X)
         norms = norms_for(X, self.on_distances, panels)
-        out, n = np.empty((len(X), len(panels) * LANES)), len(panels)
+        out, n = np.empty((len(panels) * LANES,) * 2), len(panels)
 
         def fill(start: int, stop: int) -> None:
             # The rows of a triangle lengthen, so equal shares end at square roots.
             _fill_square(X, norms, panels, isqrt(start * n), isqrt(stop * n), self._parameters, out)
 
         team.share(fill, n, cost_of(out.size / 2, X))
-        return out
+        return out[: len(X)]
 
     def apply(self, measures: Floats) -> Floats:
         """Turn a contiguous array of dot products or squared distances into kernel values, in place."""
@@ -228,7 +228,5 @@ def _fill_square(
         measure_into(X[top:bottom], norms[top:], panels[: p + 1], out[top:])
         for s in range(top, bottom):
             _evaluate(out[s, :bottom], parameters)
-        for t in range(top):
-            mirror = out[t, top:]
-            for s in range(bottom - top):
-                mirror[s] = out[top + s, t]
+        for left in range(0, top, LANES):
+            transpose_tile(out[top:, left:], out[left:, top:])

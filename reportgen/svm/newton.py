@@ -52,15 +52,18 @@ def _find_direction(U: Floats, f: int, direction: Floats) -> bool:
     for s in range(f):
         along += U[s, f] * U[s, f + 1]
         length += U[s, f + 1] * U[s, f + 1]
-    for back in range(f):
-        s = f - 1 - back
-        direction[s] = 0.0
+    for s in range(f):
         if U[s, s] > 0:
-            rest = U[s, f] = U[s, f] - along / length * U[s, f + 1]
-            for t in range(back):
-                rest += U[s, f - 1 - t] * direction[f - 1 - t]
-            direction[s] = -rest / U[s, s]
-            total += direction[s]
+            U[s, f] -= along / length * U[s, f + 1]
+        direction[s] = U[s, f]
+    for back in range(f):  # Column by column, so that no addition waits for the one before.
+        s = f - 1 - back
+        solved = direction[s] = -direction[s] / U[s, s] if U[s, s] > 0 else 0.0
+        if U[s, s] > 0:
+            column = U[:s, s]
+            for t in range(len(column)):
+                direction[t] += column[t] * solved
+            total += solved
             moving += 1
     for s in range(f):  # Rounding must not move sum(alpha y).
         if U[s, s] > 0:

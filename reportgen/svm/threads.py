@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
 from itertools import pairwise
 from queue import Empty, SimpleQueue
 
@@ -11,18 +12,26 @@ SMALLEST_SHARE = 2_000_000
 
 
 class Team:
-    """Keeps up to `size` threads busy. They start when first needed and end with the team."""
+    """Keeps up to `size()` threads busy. They are counted and started when first needed, and end with it."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._pool = ThreadPoolExecutor(size) if size > 1 else None
+    def __init__(self, size: Callable[[], int]) -> None:
+        self._count = size
         self._drainers: set[int] = set()
+
+    @cached_property
+    def _size(self) -> int:
+        return self._count()
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self._size)
 
     def share(self, task: Callable[[int, int], object], n: int, cost: float) -> None:
         """Cover range(n) with calls of task(start, stop). `cost` is the multiply-adds of them all."""
-        idle = self._size - max(1, len(self._drainers))
-        parts = min(1 + idle, n, int(cost // SMALLEST_SHARE))
-        if self._pool is None or parts < 2:
+        parts = min(n, int(cost // SMALLEST_SHARE))
+        if parts > 1:
+            parts = min(parts, 1 + self._size - max(1, len(self._drainers)))
+        if parts < 2:
             task(0, n)
             return
         first, *others = pairwise(n * part // parts for part in range(parts + 1))
@@ -56,4 +65,4 @@ class Team:
         self.share(drain, at_once, at_once * SMALLEST_SHARE)
 
 
-ALONE = Team(1)
+ALONE = Team(lambda: 1)

@@ -1,6 +1,7 @@
 """Which rows of a large problem are worth optimising next."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.svm.intrinsics import smaller, tagged
 from reportgen.svm.jit import Floats, Ints, compiled
@@ -32,9 +33,9 @@ class Selector:
         self._lowest, self._highest = _rank(self._state, self._index_mask, self._keys)
         return self._highest - self._lowest
 
-    def active(self) -> Ints:
-        """The rows that are part of some violating pair."""
-        return np.flatnonzero((self._keys[0] <= self._highest) | (self._keys[1] <= -self._lowest))
+    def active(self) -> NDArray[np.bool_]:
+        """Whether each row is part of some violating pair."""
+        return np.asarray((self._keys[0] <= self._highest) | (self._keys[1] <= -self._lowest))
 
     def working_set(self) -> Ints:
         """The rows keenest to rise, as many keenest to fall, then the last set's free rows, newest first."""

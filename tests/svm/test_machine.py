@@ -37,9 +37,9 @@ def test_votes_and_scores_are_svcs_ties_included(classes):
 def test_threads_change_no_bit(rows, features, classes):
     X, y = make_classification(rows, features, n_informative=6, n_classes=classes, random_state=0)
     kernel = Kernel("rbf", 0.5 / features)
-    alone, shared = train(X, y, kernel, 4), train(X, y, kernel, 4, team=Team(5))
+    alone, shared = train(X, y, kernel, 4), train(X, y, kernel, 4, team=Team(lambda: 5))
     np.testing.assert_array_equal(alone.dual_coef, shared.dual_coef)
-    np.testing.assert_array_equal(alone.decide(X), shared.decide(X, Team(3)))
+    np.testing.assert_array_equal(alone.decide(X), shared.decide(X, Team(lambda: 3)))
 
 
 def test_a_row_is_decided_alike_in_any_batch():

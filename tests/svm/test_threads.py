@@ -5,7 +5,7 @@ from reportgen.svm.threads import SMALLEST_SHARE, Team
 
 @pytest.mark.parametrize("size", [1, 2, 7])
 def test_nested_work_is_done_exactly_once(size):
-    team, done = Team(size), []
+    team, done = Team(lambda: size), []
 
     def task(item):
         team.share(
@@ -20,4 +20,4 @@ def test_nested_work_is_done_exactly_once(size):
 
 def test_an_error_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
-        Team(3).each(lambda item: 1 / (item - 5), range(10), at_once=3)
+        Team(lambda: 3).each(lambda item: 1 / (item - 5), range(10), at_once=3)
