@@ -70,7 +70,7 @@ def _descend(gram: Gram, state: Floats, tol: float, max_iter: int) -> int:
             tol = max(tol, rounding_error(state, n))
         may_shrink = n > _SHRINK_FROM_ROWS and rounds >= _SHRINK_FROM_ROUND and not gram.caching
         if may_shrink and 2 * np.count_nonzero(active := selector.active()) < n:
-            rows = np.flatnonzero(active)
+            rows: Ints = np.flatnonzero(active)
             part = state.take(rows, axis=1)
             target = max(tol, _SHRUNK_PROGRESS * gap)
             done = _descend(gram.restricted_to(rows), part, target, max_iter - iterations)
