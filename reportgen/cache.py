@@ -67,14 +67,18 @@ class Cache:
         self._entry = self._memory.cache(_entry, ignore=["make"])
         self._entry.warn = lambda _message: None  # it would log a damaged entry with a traceback
 
-    def _key(self, content: str) -> str:
+    @property
+    def enabled(self) -> bool:
+        return bool(self._memory.location)
+
+    def key(self, content: str) -> str:
         return sha256(_code_digest(self._makers) + content.encode(errors="surrogatepass")).hexdigest()
 
     def has(self, content: str) -> bool:
-        return bool(self._memory.location and self._entry.check_call_in_cache(self._key(content), None))
+        return self.enabled and bool(self._entry.check_call_in_cache(self.key(content), None))
 
     def get(self, content: str, make: Callable[[], Value]) -> Value:
-        if not self._memory.location:
+        if not self.enabled:
             return make()
 
         def made() -> Value:
@@ -83,17 +87,17 @@ class Cache:
 
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="joblib")
-            value: Value = self._entry(self._key(content), made)
+            value: Value = self._entry(self.key(content), made)
         return value
 
     def put(self, content: str, value: object) -> None:
-        if self._memory.location:
+        if self.enabled:
             Cache._grown = True
-            self._entry.call(self._key(content), lambda: value)
+            self._entry.call(self.key(content), lambda: value)
 
     def trim(self) -> None:
         """Drops the least recently used entries past the size limit."""
-        if Cache._grown and self._memory.location:
+        if Cache._grown and self.enabled:
             Cache._grown = False
             with suppress(OSError):
                 self._memory.reduce_size(bytes_limit=SIZE_LIMIT)

@@ -12,6 +12,7 @@ from typing import Any
 
 from joblib import cpu_count
 
+from reportgen import warming
 from reportgen.cache import FIGURES, STUDY, Cache
 from reportgen.config import require_presentation_only, resolve
 from reportgen.data import sources
@@ -31,7 +32,7 @@ from reportgen.report.document import DOCUMENT, Document, gather, read_document
 from reportgen.report.figures.catalogue import own_style
 from reportgen.report.figures.gallery import Gallery
 from reportgen.report.fonts import family, require_glyphs
-from reportgen.report.jobs import JobQueue
+from reportgen.report.jobs import Job, JobQueue
 from reportgen.report.notes.note import require_note_glyphs
 from reportgen.report.writers import has_css, pdf_engine, writer
 from reportgen.results import storage
@@ -64,8 +65,9 @@ def build(
         from reportgen.report.notes.check import check_notes
 
         check_notes(document, spec, names)
-    with _queue(spec) as queue:
-        observer = _Observer(Gallery(queue, spec.presentation, spec.files.font))
+    with _queue(spec, *([] if cache.has(content) else warming.first_jobs(cache))) as queue:
+        gallery = Gallery(queue, spec.presentation, spec.files.font)
+        observer = _Observer(gallery, partial(warming.finish, cache, queue))
         stored = cache.get(
             content, lambda: storage.store(*_study(_told(read()), spec, code, observer, cache))
         )
@@ -129,6 +131,7 @@ def page_of(results: Results, document: Document, files: Files, queue: JobQueue)
 @dataclass
 class _Observer:
     gallery: Gallery | None
+    prepare: Callable[[], None] = lambda: None
     used: bool = False
 
     def started(self, activity: str) -> None:
@@ -178,10 +181,11 @@ def _checked(document: Document, spec: Spec, folder: Path) -> Document:
 
 
 @contextmanager
-def _queue(spec: Spec) -> Iterator[JobQueue]:
+def _queue(spec: Spec, *first: Job[Any]) -> Iterator[JobQueue]:
     """Starts at once on what needs no results."""
     with JobQueue(Cache(FIGURES, enabled=spec.run.cache), spec.run.jobs or cpu_count()) as queue:
-        queue.start(compiling())
+        for job in (*first, compiling()):
+            queue.start(job)
         yield queue
 
 
@@ -231,6 +235,7 @@ def _study(
         workbench,
         on_compile(partial(log.info, tr("Compiling the solver for this machine. Later builds skip this."))),
     ):
+        observer.prepare()
         how: dict[str, Any] = {"jobs": spec.run.jobs or cpu_count(), "scheduler": spec.run.scheduler}
         return run_study(
             datasets, spec.study, observer, workbench=workbench, remember=remember, **how

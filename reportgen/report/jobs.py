@@ -47,6 +47,10 @@ class JobQueue:
             self._pool = self._pool or new_pool(self._workers)
             self._started[job.content] = self._pool.submit(job.make)
 
+    def is_pending(self, job: Job[Any]) -> bool:
+        """Whether it was given to the workers, and is not yet collected."""
+        return job.content in self._started and job.content not in self._made
+
     def get(self, job: Job[Value]) -> Value:
         """Waits for a worker that has begun the job; otherwise runs it here."""
         if job.content not in self._made:

@@ -185,9 +185,10 @@
   layout(room => if measure(it.body).width > room.width { block(width: room.width, align(left, it.body)) } else { it.body })
 })
 // What is taller than most of a page stays in the text, and a table then breaks across pages.
-#let captioned(kind: image, floats: true, name: none, number, words, body) = context {
+// Measuring a table costs as much as setting it, so one that is plainly `short` is spared.
+#let captioned(kind: image, floats: true, short: false, name: none, number, words, body) = context {
   let caption = if number != [] { strong(number) + h(0.7em) + words } else if words != [] { words }
-  let tall = kind == table and measure(body, width: page.width - 144pt).height > 0.5 * page.height
+  let tall = kind == table and not short and measure(body, width: page.width - 144pt).height > 0.5 * page.height
   show figure: set block(breakable: tall)
   if tall or not floats { place.flush() }
   named(figure(body, kind: kind, caption: caption, placement: if floats and not tall { auto }), name)
@@ -208,14 +209,15 @@
 
 // Code. Weight and shade tell the tokens apart on a grey printer too.
 
-#let theme = (
-  ("keyword, storage, constant.language", "#00497a", "bold"), ("keyword.operator - keyword.operator.logical", "#000000", ""),
-  ("entity.name", "#000000", "bold"), ("string", "#1d6b3c", ""), ("comment", "#666666", ""),
-).map(((scope, colour, style)) => (
-  "<dict><key>scope</key><string>", scope, "</string><key>settings</key><dict><key>foreground</key><string>", colour,
-  "</string><key>fontStyle</key><string>", style, "</string></dict></dict>",
-).join()).join()
-#set raw(theme: bytes("<plist><dict><key>settings</key><array><dict><key>settings</key><dict/></dict>" + theme + "</array></dict></plist>"), tab-size: 4)
+#let token-styles = (
+  k: (fill: rgb("#00497a"), weight: "bold"), f: (weight: "bold"), s: (fill: rgb("#1d6b3c")), c: (fill: rgb("#666666")),
+)
+// Each line is a list of tokens, and each token its class in code.css and its text.
+#let listing(..lines) = {
+  let lines = lines.pos()
+  show raw.line: line => lines.at(line.number - 1).map(((kind, code)) => text(..token-styles.at(kind, default: (:)), code)).join()
+  raw(block: true, lines.map(line => line.map(array.last).join(default: "")).join("\n"))
+}
 #show raw: set text(font: ("Reportgen Mono", ..song), size: 1.05em)
 #let coded(body) = {
   show strong: set text(font: ("Reportgen Mono", ..hei))
@@ -229,5 +231,5 @@
   set align(left)
   set par(justify: false, first-line-indent: 0pt, hanging-indent: 4em, leading: 0.3em, spacing: 0.3em)
   show: coded
-  for line in it.lines { par(if line.text.trim() == "" { sym.space.nobreak } else { line.body }) }
+  for line in it.lines { par(if line.text.trim() == "" { sym.space.nobreak } else { line }) }
 })

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from lxml.html import HtmlElement
 from markupsafe import Markup, escape
 
 # The kinds of token that styles/code.css tells apart. The first match wins.
@@ -39,3 +40,17 @@ def highlight(source: str, language: str = "python") -> Markup:
 
 def _class(token: str) -> str:
     return next((name for kind, name in CLASSES.items() if token.startswith(kind)), "")
+
+
+def tokens_of(listing: HtmlElement) -> list[list[tuple[str, str]]]:
+    """For each line of a `<pre>`, the class and the text of its pieces."""
+    lines: list[list[tuple[str, str]]] = [[]]
+    for text in listing.xpath(".//text()"):
+        kind = "" if text.is_tail else text.getparent().get("class", "")
+        for index, piece in enumerate(text.replace("\r", "").expandtabs(4).split("\n")):
+            if index:
+                lines.append([])
+            if piece:
+                lines[-1].append((kind if kind in CLASSES.values() else "", piece))
+    used = [at for at, line in enumerate(lines) if line] or [0]
+    return lines[used[0] : used[-1] + 1]

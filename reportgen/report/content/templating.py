@@ -42,6 +42,7 @@ def make_environment(templates: Path | None, compiled: dict[str, bytes]) -> jinj
         undefined=jinja2.StrictUndefined,
         extensions=["jinja2.ext.i18n", "jinja2.ext.do"],
         auto_reload=False,
+        optimized=False,  # folding constants takes longer than it saves
         bytecode_cache=_Bytecode(compiled),
     )
     environment.policies["ext.i18n.trimmed"] = True

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import seaborn as sns
 
 from reportgen.report.figures.catalogue import Numbers
 from reportgen.report.figures.common import legend, score_axis
@@ -12,6 +11,7 @@ from reportgen.report.figures.words import Words
 from reportgen.results.experiments import KernelComparison
 
 GOLDEN = (math.sqrt(5) - 1) / 2
+SPLIT: Look = {"color": GREY, "marker": "o", "markersize": 2.6, "linestyle": "", "zorder": 1}
 INTERVAL: Look = {"color": INK, "linewidth": 0.8}
 
 
@@ -27,12 +27,9 @@ def kernels(part: KernelComparison, words: Words) -> Plot:
             (score.score.mean, score.score.low, score.score.high),
         )
         at = names.index(score.kernel) + 0.38 * (solvers.index(score.solver) - (len(solvers) - 1) / 2)
-        # Seaborn's jitter is random. Steps of the golden ratio spread equal scores evenly, and always alike.
+        # Steps of the golden ratio spread equal scores evenly, and unlike random jitter always alike.
         spread = 0.26 * (np.arange(len(score.values)) * GOLDEN % 1 - 0.5)
-        dots = {"color": look["color"], "alpha": 0.45, "size": 2.6, "zorder": 1}
-        sns.stripplot(
-            x=at + spread, y=100 * np.sort(score.values), jitter=False, native_scale=True, ax=axes, **dots
-        )
+        axes.plot(at + spread, 100 * np.sort(score.values), **SPLIT | {"color": look["color"], "alpha": 0.45})
         axes.plot(
             [at, at], [100 * low, 100 * high], marker="_", markersize=6, markeredgewidth=0.8, **INTERVAL
         )
@@ -45,8 +42,7 @@ def kernels(part: KernelComparison, words: Words) -> Plot:
         (_mean(solver, INK), _("mean, %(solver)s") % {"solver": words.language.solver(solver)})
         for solver in solvers
     ]
-    split: Look = {"color": GREY, "marker": "o", "markersize": 2.6, "linestyle": ""}
-    legend(figure, [*means, (INTERVAL, _("95% interval")), (split, _("one split")), baseline])
+    legend(figure, [*means, (INTERVAL, _("95% interval")), (SPLIT, _("one split")), baseline])
     rows: Numbers = [
         (row.kernel, row.solver, index, value, row.score.mean, row.score.low, row.score.high, part.baseline)
         for row in part.scores

@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 
 from reportgen.errors import InputError, ReportError
 from reportgen.report import pandoc, tree, typesetter
+from reportgen.report.content.listing import tokens_of
 from reportgen.report.content.page import Page
 from reportgen.report.formulas.markup import source_of
 from reportgen.report.typesetter import string
@@ -20,6 +21,7 @@ from reportgen.wording import tr
 
 STYLES = ("report.typ", "own.typ")
 TABLE_ROOM = 48.0  # ems of table text across the page
+SHORT_ROWS = 16  # so many rows that do not wrap are well under half a page
 LONG_FORMULA = 45  # characters, from which one in a line is checked for its width
 # Elements that become a function of the style around their content.
 WRAPPED = {
@@ -190,11 +192,14 @@ class _Body:
         tree.replace(span, self._code(code))
 
     def _listing(self, element: HtmlElement) -> None:
-        language = f", block: true, lang: {string(element.get('data-language', 'text'))}" * (
-            element.tag == "pre"
+        if element.tag == "code":
+            tree.replace(element, self._code(f"#raw({string(element.text_content().strip(chr(10)))});"))
+            return
+        lines = (
+            "".join(f"({string(kind)}, {string(text)})," for kind, text in line)
+            for line in tokens_of(element)
         )
-        code = self._code(f"#raw({string(element.text_content().strip(chr(10)))}{language});")
-        tree.replace(element, tree.new("p", code) if language else code)
+        tree.replace(element, tree.new("p", self._code(f"#listing(({'), ('.join(lines)}));")))
 
     def _image(self, image: HtmlElement) -> None:
         picture = paper.picture_of(image, self.page)
@@ -245,11 +250,14 @@ class _Body:
         kind = "table" if figure.tag == "div" else "image"
         # A student's "as shown below" must stay true, so what stands in a note does not float.
         floats = "false" if any("note" in up.classes for up in figure.iterancestors()) else "true"
-        name = self._label(figure)
-        call = self._call(
-            "captioned", [label], words, tree.content_of(figure), kind=kind, floats=floats, name=name
-        )
+        short = "true" if floats == "true" and self._is_short(figure) else "false"
+        settings = {"kind": kind, "floats": floats, "short": short, "name": self._label(figure)}
+        call = self._call("captioned", [label], words, tree.content_of(figure), **settings)
         tree.replace(figure, tree.new("div", *call))
+
+    def _is_short(self, figure: HtmlElement) -> bool:
+        wraps = any(self._fits[table].squeezed for table in tree.find(figure, "table"))
+        return not wraps and len(tree.find(figure, "tr, p, li")) <= SHORT_ROWS
 
     def _heading(self, heading: HtmlElement) -> None:
         number, title = paper.split_label(heading, "span.number")

@@ -59,11 +59,10 @@ def _grow(
     problem: Problem, task: Callable[..., list[Outcome]], argument: object, whole: list[Outcome]
 ) -> dict[int, list[Outcome]]:
     """The fits at each size. `whole` are an earlier experiment's, which serve for all the training rows."""
-    splits = problem.splits[: problem.plan.size_splits]
-    return {
-        size: list(chain(*on_splits(task, problem, smaller, argument))) if smaller else whole
-        for size, smaller in subsets(problem, splits, problem.plan.size_steps).items()
-    }
+    by_size = subsets(problem, problem.splits[: problem.plan.size_splits], problem.plan.size_steps)
+    # All at once and the largest first, so that no core waits for the last fit of a size.
+    done = on_splits(task, problem, [*chain(*by_size.values())][::-1], argument)
+    return {size: [one for _ in smaller for one in done.pop()] or whole for size, smaller in by_size.items()}
 
 
 def subsets(problem: Problem, splits: Sequence[Split], steps: int) -> dict[int, list[Split]]:

@@ -24,21 +24,23 @@ def stand_in(picture: Picture, number: int) -> Picture:
 
 def for_word(pictures: list[Picture], widths: list[float], page: Page) -> list[Picture]:
     """Word 2016 and WPS cannot show SVG, and Word may ignore which way up a photo was taken."""
-    drawn = [at for at, picture in enumerate(pictures) if picture.kind == "svg+xml"]
-    svgs, font = [(pictures[at].data, widths[at]) for at in drawn], page.own.font
-    digests = [(sha256(svg).hexdigest(), width) for svg, width in svgs]
-    content = repr(("png", digests, font and sha256(font.read_bytes()).hexdigest()))
-    rendered = dict(zip(drawn, page.queue.get(Job(content, partial(_as_pngs, svgs, font))), strict=False))
-    return [
-        Picture(rendered[at], "png") if at in rendered else _upright(one) for at, one in enumerate(pictures)
+    font = page.own.font and sha256(page.own.font.read_bytes()).hexdigest()
+    jobs = [
+        Job(
+            repr(("png", sha256(one.data).hexdigest(), width, font)),
+            partial(_as_png, one.data, width, page.own.font),
+        )
+        for one, width in zip(pictures, widths, strict=True)
+        if one.kind == "svg+xml"
     ]
+    rendered = iter(page.queue.collect(jobs))
+    return [Picture(next(rendered), "png") if one.kind == "svg+xml" else _upright(one) for one in pictures]
 
 
-def _as_pngs(svgs: list[tuple[bytes, float]], font: Path | None) -> list[bytes]:
-    pages = (f'#page(fill: white, image("{at}.svg", width: {width}pt))' for at, (_, width) in enumerate(svgs))
-    files = {f"{at}.svg": svg for at, (svg, _) in enumerate(svgs)}
-    with typesetter.compiler(typesetter.PLAIN + "".join(pages), files, font) as compiler:
-        return typesetter.pages(compiler.compile(format="png", ppi=PPI))
+def _as_png(svg: bytes, width: float, font: Path | None) -> bytes:
+    source = f'{typesetter.PLAIN}#page(fill: white, image("drawing.svg", width: {width}pt))'
+    with typesetter.compiler(source, {"drawing.svg": svg}, font) as compiler:
+        return typesetter.pages(compiler.compile(format="png", ppi=PPI))[0]
 
 
 def _upright(picture: Picture) -> Picture:
