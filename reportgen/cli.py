@@ -72,7 +72,7 @@ Validation = Annotated[Text, _option("FILE", "Given rows on which settings are c
 Zip = Annotated[Switch, _flag("--zip", "Also write a submission archive.")]
 Include = Annotated[Texts, _option("PATH", "A file or folder to add to the zip. Repeats.")]
 NoTimings = Annotated[Switch, _flag("--no-timings", "Leave clock times out, so that a rebuild is identical.")]
-Jobs = Annotated[Text, _option("N", "Cores to use. Default: all.")]
+Jobs = Annotated[Text, _option("N", "Cores to use. Default: all, or fewer for a very large table.")]
 Scheduler = Annotated[Text, _option("ADDRESS", "Run the fits on this Dask scheduler.")]
 NoCache = Annotated[Switch, _flag("--no-cache", "Neither read nor write the cache.")]
 

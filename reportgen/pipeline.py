@@ -236,7 +236,7 @@ def _study(
         on_compile(partial(log.info, tr("Compiling the solver for this machine. Later builds skip this."))),
     ):
         observer.prepare()
-        how: dict[str, Any] = {"jobs": spec.run.jobs or cpu_count(), "scheduler": spec.run.scheduler}
+        how: dict[str, Any] = {"jobs": spec.run.jobs, "scheduler": spec.run.scheduler}
         return run_study(
             datasets, spec.study, observer, workbench=workbench, remember=remember, **how
         ), workbench.log

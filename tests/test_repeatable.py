@@ -1,18 +1,24 @@
 """The same inputs give the same bytes, however and wherever the work is done."""
 
 import getpass
+import os
 import re
 import shutil
 import socket
+import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from distributed import LocalCluster
 
 from reportgen import cache, pipeline
+from reportgen.data.load import load
 from reportgen.errors import InputError
+from reportgen.spec import Study
 from reportgen.study import execute
+from reportgen.study.run import run_study
 
 COARSE_CLOCK = "Dask waits for Windows' coarse clock to repeat itself, and Wine's never does"
 
@@ -54,6 +60,42 @@ def test_two_uncached_builds_give_the_same_bytes(here, spawn, blobs, contents):
     private = (str(here), str(Path.home()), sys.prefix, f"/{getpass.getuser()}/")
     text = b"".join(re.sub(rb"base64,[\w+/=]+", b"", content) for content in first.values())
     assert [word for word in private if word.encode() in text] == []
+
+
+def test_classifiers_compared_in_processes_score_as_they_do_in_this_one(blobs, here, monkeypatch):
+    blobs((15, 15)).to_csv("mine.csv", index=False)
+    settings = Study(kernel=("linear",), compare=("mlp",), folds=2, repeats=1)
+    pools, new_pool = [], execute.new_pool
+    monkeypatch.setattr(execute, "new_pool", lambda count: pools.append(count) or new_pool(count))
+    alone, apart = (
+        run_study(load(["mine.csv"], settings), settings, Mock(), jobs=jobs).model_dump_json()
+        for jobs in (1, 2)
+    )
+    assert pools == [2]
+    assert alone == apart
+
+
+@pytest.mark.parametrize(("rows", "columns", "jobs"), [(200, 60, 16), (10_000, 20, 3), (800, 10_000, 1)])
+def test_a_large_table_gets_fewer_threads_than_cores(rows, columns, jobs, monkeypatch, caplog):
+    monkeypatch.setattr(execute, "cpu_count", lambda: 16)
+    table = Mock(y=range(rows), features=[Mock(categories=())] * columns, classes="ab")
+    with caplog.at_level("INFO"):
+        assert execute.default_jobs([table]) == jobs
+    assert ("--jobs 16" in caplog.text) == (jobs == 1)
+
+
+def test_a_first_build_compiles_the_optimiser_in_a_worker_alone(here):
+    script = """
+from numba.core import event
+from reportgen import build
+with event.install_recorder("numba:compile") as recorder:
+    build("iris", quick=True, kernel="rbf", format="html", jobs=2)
+print(*{record.data["dispatcher"].__name__ for _, record in recorder.buffer})
+"""
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(here / "numba"), "REPORTGEN_CACHE": str(here / "cache")}
+    compiled = subprocess.check_output([sys.executable, "-c", script], env=cold, text=True).split()
+    assert "_fill_square" in compiled
+    assert "optimise" not in compiled
 
 
 def test_dask_gives_the_same_results(here, draft, not_under_wine):

@@ -18,6 +18,7 @@ MAX_ROWS_TO_SAMPLE = 5_000_000
 MAX_CELLS_TO_SAMPLE = 100_000_000
 
 _MOST_WORK, _MOST_COEFFICIENTS, _MOST_STUDIED_CELLS = 1.2e11, 1e6, 8e6
+_FREE_BYTES = 880e6  # beside the libraries and a worker that draws
 _SPARE = 100  # rows and columns that are not data: titles, the label, identifiers
 
 
@@ -28,6 +29,13 @@ def affordable_rows(columns: int, classes: int) -> int:
     """
     rows = min(sqrt(_MOST_WORK / (columns + 24)), _MOST_COEFFICIENTS / classes, _MOST_STUDIED_CELLS / columns)
     return int(round(rows, 1 - floor(log10(rows))))
+
+
+def affordable_threads(rows: int, columns: int, classes: int) -> int:
+    """How many splits can be fitted at once within 1.5 GB. The sizes are in bytes, as measured."""
+    copies = 36 * rows * columns  # reading leaves as much with the allocator
+    kernel_values, coefficients = min(24 * rows**2, 220e6), 80 * rows * classes
+    return max(1, int((_FREE_BYTES - copies) // (copies + kernel_values + coefficients)))
 
 
 def check_table(rows: int, columns: int, sample: int | None) -> None:

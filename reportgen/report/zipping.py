@@ -11,5 +11,6 @@ def repeatable_zip(entries: Mapping[str, bytes]) -> bytes:
         for name, content in entries.items():
             entry = zipfile.ZipInfo(name)  # with a fixed date and system
             entry.create_system, entry.external_attr = 3, 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            packed = name.endswith((".png", ".jpg", ".jpeg"))
+            archive.writestr(entry, content, zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

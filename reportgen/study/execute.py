@@ -1,23 +1,34 @@
 """Runs independent fits on threads or on a Dask cluster, with the same numbers either way."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
+from itertools import starmap
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed, parallel_config
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
+from reportgen.data.dataset import Dataset
+from reportgen.data.limits import affordable_threads
 from reportgen.errors import InputError, ReportError
+from reportgen.processes import close_pool, new_pool
+from reportgen.study.prepare import encoded_columns
 from reportgen.study.problem import Problem
 from reportgen.study.splits import Split
 from reportgen.wording import tr
 
 Result = TypeVar("Result")
 CONNECT_SECONDS = 5
+MOST_PROCESSES = 4  # each takes 0.25 GB
+WORTH_SAYING = 3  # cores. A large table's five splits gain little from more.
+log = logging.getLogger(__name__)
+_local_jobs = ContextVar("local_jobs", default=1)
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -43,6 +54,34 @@ def on_splits(
     return results
 
 
+def on_splits_apart(
+    task: Callable[..., Result], problem: Problem, splits: Iterable[Split | None], *more: Any
+) -> list[Result]:
+    """For a task that holds the GIL, and is long enough to repay the start of a few processes."""
+    if (count := min(_local_jobs.get(), MOST_PROCESSES)) < 2:
+        return on_splits(task, problem, splits, *more)
+    pool = new_pool(count)
+    try:
+        return [job.result() for job in [pool.submit(_run_alone, task, problem, s, *more) for s in splits]]
+    finally:
+        close_pool(pool)
+
+
+def _run_alone(task: Callable[..., Result], *arguments: Any) -> Result:
+    with workers(1):
+        return task(*arguments)
+
+
+def default_jobs(datasets: Iterable[Dataset]) -> int:
+    """Every core, or as many as the largest table's fits can use within the memory."""
+    cores = cpu_count()
+    shapes = ((len(one.y), len(encoded_columns(one.features)), len(one.classes)) for one in datasets)
+    jobs = min(cores, *starmap(affordable_threads, shapes))
+    if jobs < min(cores, WORTH_SAYING):
+        log.info(tr("To save memory, the fits use {} of {} cores. --jobs {} is faster.", jobs, cores, cores))
+    return int(jobs)
+
+
 @contextmanager
 def workers(jobs: int, scheduler: str | None = None) -> Iterator[None]:
     """Sets where `on_splits` runs. Threads suffice on one machine: both solvers release the GIL."""
@@ -61,6 +100,7 @@ def workers(jobs: int, scheduler: str | None = None) -> Iterator[None]:
             stack.enter_context(parallel_config(backend="dask", n_jobs=-1))
         else:
             stack.enter_context(parallel_config(backend="threading", n_jobs=jobs))
+            stack.callback(_local_jobs.reset, _local_jobs.set(jobs))
         yield
 
 

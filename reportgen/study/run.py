@@ -23,7 +23,7 @@ from reportgen.results.saved import (
 from reportgen.results.versions import library_versions
 from reportgen.spec import Record, Study
 from reportgen.study.catalogue import EXPERIMENTS
-from reportgen.study.execute import workers
+from reportgen.study.execute import default_jobs, workers
 from reportgen.study.experiments.check import one_step
 from reportgen.study.findings.decide import decide
 from reportgen.study.findings.table import of_table
@@ -53,12 +53,12 @@ def run_study(
     *,
     workbench: Workbench | None = None,
     remember: Remember = lambda _name, make: make(),
-    jobs: int = 1,
+    jobs: int | None = 1,
     scheduler: str | None = None,
 ) -> Results:
     """`remember` may keep, by its name, each experiment that does not depend on the user's code."""
     code = workbench.code if workbench else Code()
-    with workers(jobs, scheduler):
+    with workers(jobs or default_jobs(datasets), scheduler):
         problems, inseparable = with_margins(pose_all(datasets, settings))
         studied_settings = problems[0].settings
         # The user's code goes first, so that a fault in it shows at once.

@@ -8,6 +8,7 @@ from reportgen.svm.lanes import LANES, panel_distances, panel_products
 
 # Rows and features measured against each panel in turn: few enough to stay in the cache meanwhile.
 _STRIP, _DEPTH = 64, 256
+_PACKED_AT_ONCE = 1 << 20
 _NO_NORMS = np.empty(0)
 
 
@@ -23,7 +24,11 @@ def pack(X: Floats) -> Floats:
 
 def norms_for(X: Floats, distances: bool, packed: Floats | None = None) -> Floats:
     """What `measure_into` needs to know of the rows X: their squared norms, or for products nothing."""
-    return (pack(X) if packed is None else packed)[:, -1].ravel() if distances else _NO_NORMS
+    if not distances:
+        return _NO_NORMS
+    if packed is None and X.size > _PACKED_AT_ONCE and len(X) > _STRIP:  # spares a copy of a large table
+        return np.concatenate([norms_for(X[top : top + _STRIP], True) for top in range(0, len(X), _STRIP)])
+    return (pack(X) if packed is None else packed)[:, -1].ravel()
 
 
 def measure(X: Floats, panels: Floats, distances: bool = False) -> Floats:

@@ -48,10 +48,12 @@ def sweep(
     X = np.asarray(X_train, np.float64).take(order, axis=0)
     k, n_test = len(starts) - 1, len(X_test)
     # The test rows follow the training rows as further columns, which the solver takes for padding.
-    own = pack(X)
-    panels, first_test = np.concatenate([own, pack(X_test)]), len(own) * LANES
-    measures = {kind: measure(X, panels, kind) for kind in {kernel.on_distances for kernel in kernels}}
-    K, limit = np.empty((len(X), len(panels) * LANES)), MAX_ITERATIONS if max_iter < 0 else max_iter
+    measures = {
+        kind: np.hstack([measure(X, pack(columns), kind) for columns in (X, X_test)])
+        for kind in {kernel.on_distances for kernel in kernels}
+    }
+    K, first_test = np.empty_like(measures[kernels[0].on_distances]), len(X) + -len(X) % LANES
+    limit = MAX_ITERATIONS if max_iter < 0 else max_iter
     weights = np.ones(len(X)) if weights is None else weights[order]
     # For each class, a view of its rows' test columns as panels, with those rows as the features.
     classes = [

@@ -82,13 +82,11 @@ class _Bench:
         ]
         seconds = clock() - start + self.matrix_seconds
         K_test = self.kernel(self.trial.X_test, self.trial.X_train)
+        decisions = np.empty((len(found), len(K_test)))
+        for values, (rows, y), solution in zip(decisions, self.pairs, found, strict=True):
+            values[:] = K_test[:, rows] @ (solution.alpha * y) + solution.b
         return _Answer(
-            np.column_stack(
-                [
-                    K_test[:, rows] @ (s.alpha * y) + s.b
-                    for (rows, y), s in zip(self.pairs, found, strict=True)
-                ]
-            ),
+            decisions.T,
             [solution.alpha for solution in found],
             found[self.shown].b,
             sum(solution.iterations for solution in found),
@@ -121,15 +119,17 @@ class _Bench:
             least = 1e-10 * (self.C if inf > self.setting.C else max(map(np.max, answer.alphas)))
             n_support = len(np.unique(np.concatenate([rows[a > least] for (rows, _), a in solved])))
         recorded = replace(ours(self.setting), name=solver, unpassed=answer.unpassed)
-        distance = np.abs(answer.decisions - reference.decisions).max()
+        # In parts, since with many classes each array holds hundreds of megabytes.
+        parts = (np.array_split(one.decisions, min(16, len(codes))) for one in (answer, reference))
+        distance, scale = np.max(
+            [(np.abs(a - b).max(), np.abs(b).max()) for a, b in zip(*parts, strict=True)], 0
+        )
         judged = SolverRun(
             kernel=self.kernel.name,
             solver=solver,
             correct=self.trial.right(codes),
             agreement=float(np.mean(codes == contests.elect(reference.decisions))),
-            decision_error=distance / max(np.abs(reference.decisions).max(), 1e-12)
-            if answer.graded
-            else None,
+            decision_error=distance / max(scale, 1e-12) if answer.graded else None,
             converged=answer.converged,
             objective=objective,
             kkt_gap=None if "C" in answer.unpassed else gap,

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.results.assignment import Classifiers
 from reportgen.study.candidates import ours
-from reportgen.study.execute import on_splits
+from reportgen.study.execute import on_splits, on_splits_apart
 from reportgen.study.experiments.contrasts import Key, contrast
 from reportgen.study.experiments.tuning import inner_trials, tune_on
 from reportgen.study.findings.models import standing
@@ -20,6 +20,7 @@ from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
 
 INNER_FOLDS = 3
+SMALL_CELLS = 100_000
 
 
 def run(progress: Progress) -> tuple[Classifiers | None, list[Outcome]]:
@@ -29,7 +30,9 @@ def run(progress: Progress) -> tuple[Classifiers | None, list[Outcome]]:
     tuned = bool(tuning and tuning.comparison and problem.inner(problem.holdout))
     best = standing(tuning.comparison if tuned else progress.given)
     splits, svm = problem.splits[: best["splits"]], ("svm", best["best"])
-    found = on_splits(_on_split, problem, [*splits, None], tuned)
+    # On a small table, forests and networks spend seconds in Python itself.
+    in_python = tuned and {"forest", "mlp"} & set(problem.settings.compare) and problem.X.size <= SMALL_CELLS
+    found = (on_splits_apart if in_python else on_splits)(_on_split, problem, [*splits, None], tuned)
     worked = found.pop()
     runs: dict[Key, list[Outcome]] = {
         svm: pick(progress.fitted("tuned" if tuned else "kernels", len(splits)), svm[1])

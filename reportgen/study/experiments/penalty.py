@@ -55,7 +55,7 @@ def _chosen(problem: Problem, comparison: KernelComparison) -> list[Kernel]:
 def _fit(problem: Problem, split: Split, name: str) -> list[tuple[Outcome, float]]:
     trial = Trial.of(problem, split, "penalty")
     setting = problem.settings.given(name)
-    fitted = [trial.run(ours(setting.model_copy(update={"C": C}))) for C in PENALTIES]
+    fitted = (trial.run(ours(setting.model_copy(update={"C": C}))) for C in PENALTIES)
     return [(outcome, _median_norm(model)) for outcome, model in fitted]
 
 

@@ -70,13 +70,15 @@ def inner_trials(problem: Problem, outer: Split) -> list[Trial]:
 
 def tune_on(problem: Problem, outer: Split, kernels: Sequence[str], experiment: str) -> list[Tuned]:
     """Each kernel's best setting, trained on all the training rows."""
-    folds, trial, tuned = inner_trials(problem, outer), Trial.of(problem, outer, experiment), []
-    for name in kernels:
-        found = None if problem.settings.lists else search(name, folds)
-        best, unfinished = (
-            (found.best.setting(name, trial), found.unfinished) if found else best_listed(name, folds)
-        )
-        tuned.append(Tuned(trial.run(ours(best))[0], unfinished, found))
+    folds, choose = inner_trials(problem, outer), best_listed if problem.settings.lists else search
+    choices = [choose(name, folds) for name in kernels]
+    del folds  # each is a copy of the table
+    trial, tuned = Trial.of(problem, outer, experiment), []
+    for name, found in zip(kernels, choices, strict=True):
+        if isinstance(found, Searched):
+            tuned.append(Tuned(trial.run(ours(found.best.setting(name, trial)))[0], found.unfinished, found))
+        else:
+            tuned.append(Tuned(trial.run(ours(found[0]))[0], found[1], None))
     return tuned
 
 
