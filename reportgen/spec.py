@@ -12,17 +12,30 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from reportgen.errors import InputError, unknown
-from reportgen.wording import tr
+from reportgen.wording import titled, tr
 
 BUILTIN_DATASETS = ("iris", "sonar", "wine", "breast-cancer", "digits", "moons", "circles")
 KERNELS = ("linear", "poly", "rbf", "sigmoid", "laplacian")
 LANGUAGES = ("en", "zh")
 FORMATS = ("html", "pdf", "docx")
 CLASSIFIERS = ("logistic", "least-squares", "lda", "bayes", "knn", "tree", "forest", "mlp")
-DATASET_SECTIONS = (
-    *("data", "grid", "example", "samples", "solvers", "own", "kernels", "tuning", "multiclass"),
-    *("classifiers", "penalty", "regions", "size", "experiments"),
-)
+# Each dataset's sections, in order. Each is a template of its name in `templates/sections`.
+DATASET_SECTIONS = {
+    "data": titled("The data"),
+    "grid": titled("The listed settings"),
+    "example": titled("A hold-out experiment"),
+    "samples": titled("Support vectors and mistakes"),
+    "solvers": titled("Checking the solver"),
+    "own": titled("The author’s solver at work"),
+    "kernels": titled("Comparing the kernels"),
+    "tuning": titled("Tuning the kernels"),
+    "multiclass": titled("Combining the classes"),
+    "classifiers": titled("Other classifiers"),
+    "penalty": titled("The effect of C"),
+    "regions": titled("Decision regions"),
+    "size": titled("Training-set size"),
+    "experiments": titled("The author’s experiments"),
+}
 RESULT_SECTIONS = (*DATASET_SECTIONS, "comparison")
 TEXT_SECTIONS = (
     *("abstract", "aim", "theory", "environment", "method"),

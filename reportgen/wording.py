@@ -21,6 +21,11 @@ def later(message: str) -> str:
     return message
 
 
+def titled(words: str) -> str:
+    """Marks a constant that a template translates."""
+    return words
+
+
 def speak(language: str) -> None:
     _state.language = language
 

@@ -56,8 +56,8 @@ def test_given_rows_and_own_code_travel_in_the_zip(here, draft, words, monkeypat
     Path("results.json").write_text(json.dumps(results))
     verdict = verify(".", solver="solver/my_smo.py:MySMO", experiment="solver/extra.py", jobs=1)
     assert [re.search(r"own\.tested|authored", line)[0] for line in verdict.differences[:2]] == [
-        "own.tested",
         "authored",
+        "own.tested",
     ]
 
 

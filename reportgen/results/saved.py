@@ -55,27 +55,28 @@ class DatasetResults(Record):
     origin: Origin
     positive: str | None  # with it, the classes studied are "rest" and this one
     plan: Plan
+    # A record for each experiment, in the order in which they run. None where it does not apply.
     exploration: Exploration
+    authored: Authored | None = None
+    kernels: KernelComparison | None  # None for a table too small to cross-validate
+    grid: Grid | None = None
     holdout: Holdout
-    check: SolverCheck
-    kernels: KernelComparison | None  # None for a table too small to cross-validate, as are the next three
-    scaling: Scaling | None
-    tuning: Tuning | None
-    penalty: Penalty | None
+    samples: Samples | None = None
     regions: Regions | None  # None with a single column
+    check: SolverCheck
+    penalty: Penalty | None
+    tuning: Tuning | None
     sizes: Sizes | None
-    fits: tuple[Fit, ...]
+    scaling: Scaling | None
     weighting: Weighting | None = None  # where classes are imbalanced
     grouping: Grouping | None = None
     leak: Leak | None = None
     diagnosis: Diagnosis | None = None
-    grid: Grid | None = None
-    samples: Samples | None = None
     tested: Tested | None = None
     multiclass: Multiclass | None = None
     classifiers: Classifiers | None = None
     own: Own | None = None
-    authored: Authored | None = None
+    fits: tuple[Fit, ...]
 
     @property
     def metric(self) -> Metric:
@@ -95,6 +96,10 @@ class DatasetResults(Record):
 
     def headline(self, settings: Study) -> KernelComparison:
         return headline(self.given, self.tuning, settings)
+
+
+_FIELDS = tuple(DatasetResults.model_fields)
+EXPERIMENTS = _FIELDS[_FIELDS.index("plan") + 1 : _FIELDS.index("fits")]
 
 
 def settings_digest(settings: dict[str, Any]) -> str:

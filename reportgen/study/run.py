@@ -11,6 +11,7 @@ from reportgen.own.program import Code
 from reportgen.own.workbench import Workbench
 from reportgen.results.experiments import OURS
 from reportgen.results.saved import (
+    EXPERIMENTS,
     LED,
     DatasetResults,
     Listing,
@@ -22,16 +23,16 @@ from reportgen.results.saved import (
 )
 from reportgen.results.versions import library_versions
 from reportgen.spec import Record, Study
-from reportgen.study.catalogue import EXPERIMENTS
+from reportgen.study import catalogue
 from reportgen.study.execute import default_jobs, workers
 from reportgen.study.experiments.check import one_step
 from reportgen.study.findings.decide import decide
-from reportgen.study.findings.table import of_table
 from reportgen.study.hard_margin import with_margins
 from reportgen.study.own_solver import open_solvers
 from reportgen.study.pace import Pace
 from reportgen.study.problem import pose_all
 from reportgen.study.progress import Progress
+from reportgen.study.table_findings import of_table
 from reportgen.study.theory import demonstrations
 from reportgen.svm.textbook import LISTING
 from reportgen.wording import tr
@@ -89,14 +90,15 @@ def run_study(
 
 def _study(progress: Progress, observer: Observer, remember: Remember) -> DatasetResults:
     data, pace = progress.problem.data, Pace(progress.problem)
-    for experiment in EXPERIMENTS:
+    for name in EXPERIMENTS:
+        experiment = catalogue.named(name)
         observer.started(f"{data.name}: {tr(experiment.activity)}")
-        run = partial(experiment.run, progress)
-        part, outcomes = run() if experiment.runs_own else remember(f"{data.name}/{experiment.name}", run)
-        progress.parts[experiment.name] = part
+        run = partial(experiment, progress)
+        part, outcomes = run() if experiment.runs_own else remember(f"{data.name}/{name}", run)
+        progress.parts[name] = part
         progress.outcomes.extend(outcomes)
-        pace.finished(experiment.name)
-        if part and not (progress.own and experiment.name in LED):
+        pace.finished(name)
+        if part and not (progress.own and name in LED):
             observer.finished(part, builtin_name(data.origin))
     return DatasetResults(**dict(progress.so_far))
 

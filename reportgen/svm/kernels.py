@@ -46,10 +46,6 @@ class Kernel:
             raise ValueError(f"unknown kernel {self.name!r}. Choose from: {', '.join(KERNEL_NAMES)}.")
 
     @property
-    def uses_gamma(self) -> bool:
-        return not self.is_linear
-
-    @property
     def is_linear(self) -> bool:
         return self.name == "linear"
 

@@ -3,7 +3,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from babel.messages.extract import extract_from_file
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 
 from reportgen.data.load import load
 from reportgen.report.content.language import Language
@@ -23,7 +23,7 @@ def messages():
         found[1]
         for package, pattern, method in sources
         for path in Path(str(files(package))).rglob(pattern)
-        for found in extract_from_file(method, path, options=OPTIONS)
+        for found in extract_from_file(method, path, DEFAULT_KEYWORDS | {"titled": None}, options=OPTIONS)
     }
 
 

@@ -52,7 +52,7 @@ def test_the_laplacians_default_gamma_is_the_square_root():
 
 
 def test_properties():
-    assert [name for name in KERNEL_NAMES if not Kernel(name).uses_gamma] == ["linear"]
+    assert [name for name in KERNEL_NAMES if Kernel(name).is_linear] == ["linear"]
     assert [name for name in KERNEL_NAMES if not Kernel(name).positive_semidefinite] == ["sigmoid"]
     assert not Kernel("poly", coef0=-1).positive_semidefinite
 

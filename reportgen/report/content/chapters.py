@@ -3,20 +3,13 @@
 from itertools import groupby
 
 from reportgen.report.document import Document
-from reportgen.results.saved import DatasetResults, Results
+from reportgen.results.saved import EXPERIMENTS, DatasetResults, Results
 from reportgen.spec import DATASET_SECTIONS, RESULT_SECTIONS, Chapter
 
 Placed = tuple[str, DatasetResults | None]
-# The record without which a section has nothing to say. The others can always say something.
-_NEEDS = {
-    "grid": "grid",
-    "samples": "samples",
-    "own": "own",
-    "multiclass": "multiclass",
-    "classifiers": "classifiers",
-    "experiments": "authored",
-    **dict.fromkeys(("kernels", "tuning", "penalty", "size"), "kernels"),
-}
+# The record without which a section has nothing to say, usually its own. The others can always say something.
+_NEEDS = {name: name for name in EXPERIMENTS if name != "regions"}
+_NEEDS |= {"experiments": "authored", **dict.fromkeys(("tuning", "penalty", "size"), "kernels")}
 
 
 def has_results(section: str, dataset: DatasetResults) -> bool:

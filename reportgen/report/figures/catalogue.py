@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from reportgen.data.spreadsheet import Cell
 from reportgen.report.figures.words import Words
 from reportgen.report.fonts import family
 from reportgen.results import assignment, experiments
 from reportgen.results.exploration import Exploration
-from reportgen.results.saved import Overview
+from reportgen.results.saved import EXPERIMENTS, DatasetResults, Overview
 from reportgen.results.theory import Theory
 from reportgen.spec import KERNELS, Record
 
@@ -38,10 +39,6 @@ FIGURES = {
     "confusion": Entry(experiments.Holdout, "holdout.confusion"),
     "roc": Entry(experiments.Holdout, "holdout.roc"),
     "convergence": Entry(experiments.SolverCheck, "convergence.convergence"),
-    "kernels": Entry(experiments.KernelComparison, "kernels.kernels"),
-    "tuning": Entry(experiments.Tuning, "tuning.tuning"),
-    "penalty": Entry(experiments.Penalty, "penalty.penalty"),
-    "regions": Entry(experiments.Regions, "regions.regions"),
     "sizes": Entry(experiments.Sizes, "sizes.sizes"),
     "size-cost": Entry(experiments.Sizes, "sizes.size_cost", timed=True),
     "grid": Entry(assignment.Grid, "grid.errors"),
@@ -59,6 +56,13 @@ FIGURES = {
     "own-kernels": Entry(assignment.Own, "own.kernels"),
     "own-sizes": Entry(assignment.Own, "own.sizes"),
     "datasets": Entry(Overview, "overview.datasets"),
+}
+# An experiment with one figure needs no line above: its module here, and the function in it, have its name.
+FIGURES |= {
+    name: Entry(record, f"{name}.{name}")
+    for name in EXPERIMENTS
+    for record in get_args(DatasetResults.model_fields[name].annotation)[:1]
+    if find_spec(f"{__package__}.{name}") and all(entry.part is not record for entry in FIGURES.values())
 }
 
 

@@ -7,13 +7,15 @@ import joblib
 from reportgen.errors import InputError
 from reportgen.own.experimenting import experiment_names, run_experiment
 from reportgen.results.assignment import Authored, Output
+from reportgen.study.catalogue import experiment
 from reportgen.study.prepare import encoded_columns, prepare, whole_table
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome
-from reportgen.wording import tr
+from reportgen.wording import later, tr
 
 
+@experiment(later("your experiments"), resamples=False, runs_own=True)
 def run(progress: Progress) -> tuple[Authored | None, list[Outcome]]:
     workbench = progress.workbench
     if not workbench or not workbench.experiments:

@@ -9,6 +9,7 @@ from reportgen.results.experiments import OURS, REFERENCE, Fit, SolverCheck, Sol
 from reportgen.results.theory import WorkedStep
 from reportgen.spec import Setting
 from reportgen.study.candidates import ours, svc
+from reportgen.study.catalogue import experiment
 from reportgen.study.models import Svm, contest_rows
 from reportgen.study.own_solver import OwnSolver
 from reportgen.study.prepare import Table
@@ -20,6 +21,7 @@ from reportgen.study.trial import Candidate, Trial, clock
 from reportgen.svm.audit import audit
 from reportgen.svm.machine import hard_bound, solve_traced
 from reportgen.svm.textbook import solve_textbook
+from reportgen.wording import later
 
 STRAIGHT = 1e-6
 TEST_ROWS = 2_000
@@ -167,6 +169,7 @@ def _set_up(problem: Problem) -> tuple[Trial, int]:
     return trial, ranks.index(min(ranks))
 
 
+@experiment(later("solver check"), resamples=False, runs_own=True)
 def run(progress: Progress) -> tuple[SolverCheck, list[Outcome]]:
     problem = progress.problem
     trial, shown = _set_up(problem)

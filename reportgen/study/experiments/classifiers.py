@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.results.assignment import Classifiers
 from reportgen.study.candidates import ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits, on_splits_apart
 from reportgen.study.experiments.contrasts import Key, contrast
 from reportgen.study.experiments.tuning import inner_trials, tune_on
@@ -18,11 +19,13 @@ from reportgen.study.rivals import RIVALS, rival
 from reportgen.study.scores import Outcome, fit_score, pick
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 INNER_FOLDS = 3
 SMALL_CELLS = 100_000
 
 
+@experiment(later("other classifiers"))
 def run(progress: Progress) -> tuple[Classifiers | None, list[Outcome]]:
     problem, tuning = progress.problem, progress.parts["tuning"]
     if not problem.settings.compare:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from reportgen.results.experiments import Diagnosis, KernelMatrix
+from reportgen.study.catalogue import experiment
 from reportgen.study.models import contest_rows
 from reportgen.study.prepare import Table
 from reportgen.study.problem import Problem
@@ -14,12 +15,14 @@ from reportgen.study.scores import Outcome
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
 from reportgen.svm.kernels import Kernel
+from reportgen.wording import later
 
 MATRIX_ROWS = 300
 NEAR_ZERO, SATURATED = 0.01, 0.95
 MOST_CLASSES, MOST_CELLS = 10, 150_000  # for the linear programs
 
 
+@experiment(later("looking into the kernels"))
 def run(progress: Progress) -> tuple[Diagnosis, list[Outcome]]:
     problem = progress.problem
     split = problem.shrunk(problem.holdout, MATRIX_ROWS)

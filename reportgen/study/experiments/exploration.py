@@ -5,11 +5,13 @@ from numpy.typing import NDArray
 
 from reportgen.data.dataset import Feature
 from reportgen.results.exploration import Columns, Exploration, FeatureSummary
+from reportgen.study.catalogue import experiment
 from reportgen.study.prepare import Table, encoded_columns, whole_table
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome
 from reportgen.study.splits import Rows, subset
+from reportgen.wording import later
 
 PLOTTED_ROWS = 600
 HEATMAP_FEATURES, RADVIZ_FEATURES, PAIR_FEATURES = 12, 8, 4
@@ -29,6 +31,7 @@ def separation(X: Table, y: Rows) -> Table:
     return shares
 
 
+@experiment(later("exploring"), resamples=False)
 def run(progress: Progress) -> tuple[Exploration, list[Outcome]]:
     return _explore(progress.problem), []
 

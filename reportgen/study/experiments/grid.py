@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.results.assignment import Grid, GridRow
 from reportgen.spec import Setting
 from reportgen.study.candidates import Solver, ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.regions import regions_of
 from reportgen.study.problem import Problem
@@ -16,11 +17,13 @@ from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, fit_score
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 MOST_BOUNDARIES = 64  # for one kernel
 Tried = list[tuple[Outcome, bool]]  # for each setting, and whether it has a solution
 
 
+@experiment(later("the listed settings"), resamples=False)
 def run(progress: Progress) -> tuple[Grid | None, list[Outcome]]:
     problem = progress.problem
     if not problem.settings.lists:

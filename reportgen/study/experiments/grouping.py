@@ -7,11 +7,14 @@ import numpy as np
 
 from reportgen.results.experiments import Grouping
 from reportgen.study.candidates import our_solver
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, pick, scores_of
+from reportgen.wording import later
 
 
+@experiment(later("ignoring the groups"))
 def run(progress: Progress) -> tuple[Grouping | None, list[Outcome]]:
     problem = progress.problem
     if problem.data.groups is None:

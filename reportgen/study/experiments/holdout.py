@@ -10,11 +10,13 @@ from sklearn.metrics import auc, roc_curve
 from reportgen.results.experiments import ClassScore, Holdout, HoldoutRun, Hyperplane
 from reportgen.spec import Setting
 from reportgen.study.candidates import Solver, ours, svc
+from reportgen.study.catalogue import experiment
 from reportgen.study.models import Svm
 from reportgen.study.prepare import Table, encoded_columns
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baseline_correct
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 HYPERPLANES = 3
 CURVE_POINTS = 200
@@ -31,6 +33,7 @@ def train_each(trial: Trial, solver: Solver, settings: Sequence[Setting]) -> dic
     return {one.kernel: Trained(one, *trial.run(solver(one))) for one in settings}
 
 
+@experiment(later("worked example"), resamples=False)
 def run(progress: Progress) -> tuple[Holdout, list[Outcome]]:
     problem = progress.problem
     trial = Trial.of(problem, problem.holdout, "holdout")

@@ -7,14 +7,17 @@ import numpy as np
 
 from reportgen.results.experiments import OURS, REFERENCE, KernelComparison, KernelPair, KernelScore
 from reportgen.study.candidates import both_solvers
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baselines, pick, scores_of
 from reportgen.study.splits import Split
 from reportgen.study.statistics import compare, spread
+from reportgen.wording import later
 
 
+@experiment(later("comparing kernels"))
 def run(progress: Progress) -> tuple[KernelComparison, list[Outcome]]:
     problem = progress.problem
     outcomes = list(chain(*on_splits(both_solvers, problem, problem.splits, "kernels")))

@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from reportgen.results.experiments import Leak
 from reportgen.study.candidates import our_solver
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.tuning import tune_on
 from reportgen.study.findings.rule import GIVEN_AWAY
@@ -15,12 +16,14 @@ from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baselines, score, scores_of
 from reportgen.study.splits import Rows, Split
+from reportgen.wording import later
 
 MOST_SUSPECTS = 3
 # The share of the baseline's errors that one feature must remove.
 TELLING = 0.8
 
 
+@experiment(later("leaving a telling feature out"))
 def run(progress: Progress) -> tuple[Leak | None, list[Outcome]]:
     problem, data = progress.problem, progress.problem.data
     folds = problem.splits[: problem.plan.folds]

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.results.assignment import AgainstRest, Multiclass
 from reportgen.study.candidates import as_given, ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.contrasts import Key, contrast
 from reportgen.study.problem import Problem
@@ -14,8 +15,10 @@ from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, pick
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 
+@experiment(later("one against the rest"))
 def run(progress: Progress) -> tuple[Multiclass | None, list[Outcome]]:
     problem = progress.problem
     if "ovr" not in problem.settings.multiclass or len(problem.classes) < 3:

@@ -9,6 +9,7 @@ from reportgen.results.assignment import Contrast, Grid, History, Own, OwnSizes,
 from reportgen.results.experiments import OURS, OWN, REFERENCE
 from reportgen.spec import Setting
 from reportgen.study.candidates import Solver, ours, svc
+from reportgen.study.catalogue import experiment
 from reportgen.study.experiments.contrasts import Key, contrast
 from reportgen.study.experiments.grid import grid_splits, tabulated, try_settings
 from reportgen.study.experiments.holdout import Trained, featured, train_each, worked_example
@@ -22,6 +23,7 @@ from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, pick
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 SIZE_STEPS, SIZE_SPLITS, LARGE_SPLITS = 4, 3, 2
 HISTORY_POINTS = 200
@@ -29,6 +31,7 @@ HISTORY_POINTS = 200
 SVC_ROWS, MATRIX_ROWS = 12_000, 4_000
 
 
+@experiment(later("your solver"), resamples=False, runs_own=True)
 def run(progress: Progress) -> tuple[Own | None, list[Outcome]]:
     if not progress.own:
         return None, []

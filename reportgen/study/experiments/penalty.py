@@ -4,6 +4,7 @@ import numpy as np
 
 from reportgen.results.experiments import KernelComparison, Penalty, PenaltyCurve
 from reportgen.study.candidates import ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.models import Svm
 from reportgen.study.plan import PENALTIES
@@ -13,8 +14,10 @@ from reportgen.study.scores import Outcome, baselines, fit_score
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
 from reportgen.svm.kernels import Kernel
+from reportgen.wording import later
 
 
+@experiment(later("effect of C"))
 def run(progress: Progress) -> tuple[Penalty, list[Outcome]]:
     problem, comparison = progress.problem, progress.given
     splits = problem.side_splits(problem.plan.side_splits)

@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.results.experiments import Region, Regions
 from reportgen.spec import Setting
 from reportgen.study.candidates import Solver, ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.experiments.exploration import PLOTTED_ROWS, separation
 from reportgen.study.models import Svm
 from reportgen.study.prepare import Table, encoded_columns
@@ -17,6 +18,7 @@ from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baseline_correct
 from reportgen.study.splits import Rows, subset
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 GRID = 56
 MANY_PANELS, SMALL_GRID, SMALL_POINTS = 12, 36, 200  # past that many, each is small
@@ -25,6 +27,7 @@ NUMBERED_POINTS = 20
 FEW_CLASSES, FEW_COLUMNS = 3, 10
 
 
+@experiment(later("decision regions"), resamples=False)
 def run(progress: Progress) -> tuple[Regions | None, list[Outcome]]:
     problem = progress.problem
     return regions_of(problem, ours, progress.worked, weighted=problem.weighted, full=problem.prescribed)

@@ -6,17 +6,20 @@ import numpy as np
 
 from reportgen.results.assignment import Image, Mistake, Samples, SupportVector
 from reportgen.study.candidates import ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.experiments.holdout import Trained, train_each
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome
 from reportgen.study.splits import Rows, subset
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 MOST_IMAGES = 30
 AT_BOUND = 1 - 1e-6
 
 
+@experiment(later("support vectors and mistakes"), resamples=False)
 def run(progress: Progress) -> tuple[Samples | None, list[Outcome]]:
     problem = progress.problem
     if not (problem.settings.details or problem.scored_on == "training" or problem.data.image):

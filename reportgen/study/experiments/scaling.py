@@ -4,6 +4,7 @@ from itertools import chain
 
 from reportgen.results.experiments import Scaling
 from reportgen.study.candidates import as_given
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.changes import measure_changes
 from reportgen.study.problem import Problem
@@ -11,12 +12,14 @@ from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baselines
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 # Raw features can need millions of steps. The report says where this limit was hit.
 RAW_MAX_ITER = 200_000
 NAMES = {"none": "raw", "standard": "standardised", "minmax": "minmax"}
 
 
+@experiment(later("scaling"))
 def run(progress: Progress) -> tuple[Scaling, list[Outcome]]:
     problem = progress.problem
     splits = problem.side_splits(problem.plan.side_splits)

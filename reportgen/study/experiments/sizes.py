@@ -9,6 +9,7 @@ from reportgen.errors import InputError
 from reportgen.results.experiments import OURS, REFERENCE, Difference, Fit, SizeCurve, Sizes
 from reportgen.spec import Setting
 from reportgen.study.candidates import both_solvers, ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.problem import Problem
 from reportgen.study.progress import Progress
@@ -16,9 +17,10 @@ from reportgen.study.scores import Outcome, baselines, pick, scores_of
 from reportgen.study.splits import Split
 from reportgen.study.statistics import compare, spread
 from reportgen.study.trial import Trial
-from reportgen.wording import tr
+from reportgen.wording import later, tr
 
 
+@experiment(later("training-set size"))
 def run(progress: Progress) -> tuple[Sizes, list[Outcome]]:
     problem, count = progress.problem, progress.problem.plan.size_splits
     by_size = _grow(problem, both_solvers, "size", progress.fitted("kernels", count, renamed="size"))

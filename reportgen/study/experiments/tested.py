@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.results.assignment import Tested
 from reportgen.spec import Setting
 from reportgen.study.candidates import Solver, ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.findings.models import advised
 from reportgen.study.problem import Problem, given_rows
 from reportgen.study.progress import Progress
@@ -14,8 +15,10 @@ from reportgen.study.scores import Outcome, baseline_correct
 from reportgen.study.splits import Split
 from reportgen.study.statistics import exact_interval
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 
+@experiment(later("the given test rows"), resamples=False)
 def run(progress: Progress) -> tuple[Tested | None, list[Outcome]]:
     problem = progress.problem
     if "test" not in problem.data.given:

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.results.experiments import OURS, Search, Tuning
 from reportgen.study.candidates import our_solver, ours
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.changes import measure_changes
 from reportgen.study.experiments.kernels import compare_kernels
@@ -18,6 +19,7 @@ from reportgen.study.scores import Outcome, baselines
 from reportgen.study.search import Searched, best_listed, first_grid, search
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 TEST_ROWS = 2_000  # in each fold of the last search
 OF_EACH_CLASS = 50  # a sample keeps these, or the search would choose blind to the rare classes
@@ -29,6 +31,7 @@ class Tuned(NamedTuple):
     searched: Searched | None  # None where the user's lists are the grid
 
 
+@experiment(later("tuning"))
 def run(progress: Progress) -> tuple[Tuning | None, list[Outcome]]:
     problem, plan = progress.problem, progress.problem.plan
     kernels, wide, listed = problem.settings.kernel, problem.settings.wide, bool(problem.settings.lists)

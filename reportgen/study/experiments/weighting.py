@@ -5,6 +5,7 @@ from itertools import chain
 
 from reportgen.results.experiments import Weighting
 from reportgen.study.candidates import as_given
+from reportgen.study.catalogue import experiment
 from reportgen.study.execute import on_splits
 from reportgen.study.experiments.changes import measure_changes
 from reportgen.study.problem import Problem
@@ -12,8 +13,10 @@ from reportgen.study.progress import Progress
 from reportgen.study.scores import Outcome, baselines
 from reportgen.study.splits import Split
 from reportgen.study.trial import Trial
+from reportgen.wording import later
 
 
+@experiment(later("class weights"))
 def run(progress: Progress) -> tuple[Weighting | None, list[Outcome]]:
     problem = progress.problem
     if not problem.weighted and problem.metric == "accuracy":

@@ -9,11 +9,12 @@ from reportgen.results.saved import DatasetResults
 from reportgen.spec import Study
 from reportgen.study.findings import rule
 from reportgen.study.findings.models import OVERFIT_GAP
-from reportgen.study.findings.rule import Found, Values, found, printed
+from reportgen.study.findings.rule import Found, Values, about, found, printed
 
 SETTLED = 0.01  # of a history's range, over its last tenth
 
 
+@about("grid")
 def grid(results: DatasetResults, settings: Study) -> Found:
     part = results.grid
     assert part
@@ -68,6 +69,7 @@ def _effect(part: Grid, best: GridRow, line: list[GridRow], key: str) -> Values:
     }
 
 
+@about("samples")
 def samples(results: DatasetResults, settings: Study) -> Found:
     part = results.samples
     assert part
@@ -92,6 +94,7 @@ def samples(results: DatasetResults, settings: Study) -> Found:
     )
 
 
+@about("tested")
 def tested(results: DatasetResults, settings: Study) -> Found:
     part = results.tested
     assert part
@@ -125,6 +128,7 @@ def _entrants(part: Contrast | None) -> list[Entrant]:
     return list(part.entrants) if part else []
 
 
+@about("multiclass")
 def multiclass(results: DatasetResults, settings: Study) -> Found:
     assert results.multiclass
     yield found("multiclass_schemes", **_standing(_entrants(results.multiclass), "kernel"))
@@ -134,6 +138,7 @@ def multiclass(results: DatasetResults, settings: Study) -> Found:
         yield found("against_rest", hardest=hardest, easiest=easiest, high=high, low=low)
 
 
+@about("classifiers")
 def classifiers(results: DatasetResults, settings: Study) -> Found:
     entrants = _entrants(results.classifiers)
     yield found(
@@ -144,6 +149,7 @@ def classifiers(results: DatasetResults, settings: Study) -> Found:
     )
 
 
+@about("own")
 def own(results: DatasetResults, settings: Study) -> Found:
     part = results.own
     assert part

@@ -6,12 +6,13 @@ from reportgen.results.experiments import KernelMatrix
 from reportgen.results.saved import DatasetResults
 from reportgen.spec import Study
 from reportgen.study.findings import models, rule
-from reportgen.study.findings.rule import Found, found, printed
+from reportgen.study.findings.rule import Found, about, found, printed
 
 MOSTLY = 0.5
 SHORT_MEDIAN, FLAT_MEDIAN = 0.1, 0.85
 
 
+@about("diagnosis")
 def separability(results: DatasetResults, settings: Study) -> Found:
     assert results.diagnosis
     answers, exploration = results.diagnosis.separable, results.exploration
@@ -33,6 +34,7 @@ def separability(results: DatasetResults, settings: Study) -> Found:
         )
 
 
+@about("diagnosis")
 def kernels(results: DatasetResults, settings: Study) -> Found:
     assert results.diagnosis
     if not results.headline(settings).learnt:

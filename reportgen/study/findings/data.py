@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.results.saved import DatasetResults
 from reportgen.spec import Study
-from reportgen.study.findings.rule import Found, found
+from reportgen.study.findings.rule import Found, about, found
 
 WEAK_SEPARATION = 0.02
 UNEQUAL_SCALES = 3
@@ -14,6 +14,7 @@ STRONG_CORRELATION = 0.8
 APART = 0.9
 
 
+@about("exploration")
 def features(results: DatasetResults, settings: Study) -> Found:
     top = results.exploration.most_telling[0]
     weak = top.separation < WEAK_SEPARATION
@@ -25,6 +26,7 @@ def features(results: DatasetResults, settings: Study) -> Found:
         yield found("unequal_scales", ratio=max(spreads) / min(spreads))
 
 
+@about("exploration")
 def correlation(results: DatasetResults, settings: Study) -> Found:
     exploration = results.exploration
     names, r = exploration.correlated, exploration.correlation
@@ -41,6 +43,7 @@ def correlation(results: DatasetResults, settings: Study) -> Found:
         )
 
 
+@about("exploration")
 def radviz(results: DatasetResults, settings: Study) -> Found:
     exploration = results.exploration
     if len(exploration.radviz.names) > 2:

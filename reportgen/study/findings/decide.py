@@ -1,12 +1,28 @@
 """Applies every rule to every dataset."""
 
 from collections.abc import Iterator, Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 
-from reportgen.results.saved import DatasetResults, Finding, Results
+from reportgen.results.saved import LED, DatasetResults, Finding, Results
 from reportgen.spec import Study
-from reportgen.study.catalogue import apply_rules
+from reportgen.study import findings
 from reportgen.study.findings import models
-from reportgen.study.findings.rule import Values, contrast
+from reportgen.study.findings.rule import RULES, Found, Values, contrast
+
+for _module in iter_modules(findings.__path__):
+    import_module(f"{findings.__name__}.{_module.name}")
+
+
+def apply_rules(results: DatasetResults, settings: Study) -> Found:
+    """All that follows from saved results alone."""
+    for name, rules in RULES.items():
+        for rule in sorted(rules, key=lambda rule: rule.__module__):  # whichever was imported first
+            if getattr(results, name):
+                yield from rule(results, settings)
+            # Where the user's solver did the experiment too, its findings are the same, under own_.
+            if name in LED and getattr(results.own, name, None):
+                yield from (one | {"kind": f"own_{one['kind']}"} for one in rule(results.shown, settings))
 
 
 def decide(

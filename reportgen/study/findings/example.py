@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.results.saved import DatasetResults
 from reportgen.spec import Study
-from reportgen.study.findings.rule import Found, Values, found
+from reportgen.study.findings.rule import Found, Values, about, found
 
 FEW_TEST_ROWS = 200
 NO_WEIGHT = 1e-3  # the solver's tolerance
@@ -19,6 +19,7 @@ def _extremes(values: Mapping[str, float]) -> Values:
     return {"high": high, "low": low, "best": best, "worst": worst, "equal": high == low}
 
 
+@about("holdout")
 def counts(results: DatasetResults, settings: Study) -> Found:
     part = results.holdout
     step = 1 / part.n_test if part.n_test <= FEW_TEST_ROWS and part.scored_on != "training" else None
@@ -27,6 +28,7 @@ def counts(results: DatasetResults, settings: Study) -> Found:
         yield found("holdout_support", **_extremes(told))
 
 
+@about("holdout")
 def confusion(results: DatasetResults, settings: Study) -> Found:
     holdout = results.holdout
     run = next(run for run in holdout.runs if run.kernel == holdout.featured)
@@ -45,11 +47,13 @@ def confusion(results: DatasetResults, settings: Study) -> Found:
         )
 
 
+@about("holdout")
 def areas(results: DatasetResults, settings: Study) -> Found:
     if known := {run.kernel: round(run.auc, 3) for run in results.holdout.runs if run.auc is not None}:
         yield found("roc_areas", **_extremes(known))
 
 
+@about("holdout")
 def weights(results: DatasetResults, settings: Study) -> Found:
     if planes := results.holdout.hyperplanes:
         sizes = np.abs([plane.w for plane in planes]).max(axis=0).round(4)
@@ -62,6 +66,7 @@ def weights(results: DatasetResults, settings: Study) -> Found:
         )
 
 
+@about("regions")
 def regions(results: DatasetResults, settings: Study) -> Found:
     part = results.regions
     assert part

@@ -6,7 +6,7 @@ from reportgen.results.experiments import OURS, Change, KernelComparison, Search
 from reportgen.results.saved import DatasetResults
 from reportgen.spec import Setting, Study
 from reportgen.study.findings import rule
-from reportgen.study.findings.rule import Found, Values, found, leaders, printed
+from reportgen.study.findings.rule import Found, Values, about, found, leaders, printed
 from reportgen.study.plan import TRAINING_SCORE_ROWS
 from reportgen.study.statistics import exact_interval
 
@@ -15,6 +15,7 @@ LEAK_LOSS = 0.05
 CHEAPER = 0.8  # of the support vectors
 
 
+@about("kernels")
 def method(results: DatasetResults, settings: Study) -> Found:
     sampled = results.given.n_train > TRAINING_SCORE_ROWS
     yield found(
@@ -61,6 +62,7 @@ def standing(comparison: KernelComparison) -> Values:
     }
 
 
+@about("kernels")
 def headline(results: DatasetResults, settings: Study) -> Found:
     comparison = results.headline(settings)
     stands, tuned = standing(comparison), comparison is not results.given
@@ -141,6 +143,7 @@ def setting_of(search: Search) -> Values:
     }
 
 
+@about("kernels")
 def given(results: DatasetResults, settings: Study) -> Found:
     """Underfit: worse on training rows than the best is on test rows. Else overfit: far better."""
     comparison, stands = results.given, standing(results.given)
@@ -178,6 +181,7 @@ def _effect(kind: str, changes: tuple[Change, ...], **more: object) -> Values:
     )
 
 
+@about("scaling")
 def scaling(results: DatasetResults, settings: Study) -> Found:
     part = results.scaling
     assert part
@@ -195,6 +199,7 @@ def scaling(results: DatasetResults, settings: Study) -> Found:
             )
 
 
+@about("tuning")
 def tuning(results: DatasetResults, settings: Study) -> Found:
     part = results.tuning
     assert part
@@ -241,6 +246,7 @@ def _edges(search: Search) -> Found:
         )
 
 
+@about("weighting")
 def weighting(results: DatasetResults, settings: Study) -> Found:
     part = results.weighting
     assert part
@@ -253,6 +259,7 @@ def weighting(results: DatasetResults, settings: Study) -> Found:
     }
 
 
+@about("grouping")
 def grouping(results: DatasetResults, settings: Study) -> Found:
     assert results.grouping and results.origin.groups
     kernel = leaders(results.grouping.ungrouped)[0]
@@ -269,6 +276,7 @@ def grouping(results: DatasetResults, settings: Study) -> Found:
     )
 
 
+@about("leak")
 def leak(results: DatasetResults, settings: Study) -> Found:
     """A feature is suspect if the score rests on it, or it is nearly perfect though classes overlap."""
     part, pairs = results.leak, results.diagnosis.separable if results.diagnosis else ()

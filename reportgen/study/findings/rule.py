@@ -1,10 +1,15 @@
 """What a rule yields, and shared thresholds. A finding carries those that its sentence quotes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+
+from reportgen.results.saved import EXPERIMENTS, DatasetResults
+from reportgen.spec import Study
 
 Values = dict[str, Any]
 Found = Iterator[Values]
+Rule = Callable[[DatasetResults, Study], Found]
+RULES: dict[str, list[Rule]] = {name: [] for name in EXPERIMENTS}
 
 LEVEL = 0.05  # of significance
 NOTABLE = 0.02  # a difference in score that is worth having
@@ -12,6 +17,16 @@ LARGE = 0.10  # one that is unlikely to be mere noise
 EDGE_LEAD = 0.002  # what the edge of a grid must gain on the rest of it to matter
 GIVEN_AWAY = 0.96  # the share of the baseline's errors that a feature removes if it all but is the label
 FAINT_CONTRAST, CLEAR_CONTRAST = 0.6, 0.9
+
+
+def about(experiment: str) -> Callable[[Rule], Rule]:
+    """Marks a rule, to be applied wherever that experiment has a record."""
+
+    def register(rule: Rule) -> Rule:
+        RULES[experiment].append(rule)
+        return rule
+
+    return register
 
 
 def found(kind: str, /, **values: Any) -> Values:

@@ -14,7 +14,7 @@ from reportgen.results.experiments import (
 )
 from reportgen.results.saved import DatasetResults
 from reportgen.spec import Study
-from reportgen.study.findings.rule import Found, found
+from reportgen.study.findings.rule import Found, about, found
 from reportgen.svm.forms import is_positive_semidefinite
 
 OBJECTIVE_TOLERANCE = 1e-3
@@ -33,6 +33,7 @@ def _convex(run: SolverRun, coef0: float) -> bool:
     return is_positive_semidefinite(run.kernel, coef0)
 
 
+@about("check")
 def agreement(results: DatasetResults, settings: Study) -> Found:
     check, coef0 = results.check, settings.coef0
     unfinished = {run.kernel for run in check.runs if run.solver in (OURS, REFERENCE) and not run.converged}
@@ -73,6 +74,7 @@ def agreement(results: DatasetResults, settings: Study) -> Found:
     )
 
 
+@about("check")
 def own(results: DatasetResults, settings: Study) -> Found:
     check, coef0 = results.check, settings.coef0
     for solver in dict.fromkeys(run.solver for run in check.runs if run.solver.startswith(OWN)):
@@ -111,6 +113,7 @@ def _fault(run: SolverRun, check: SolverCheck, coef0: float) -> str | None:
     return None if close else "predictions" if error is None else "decisions"
 
 
+@about("kernels")
 def scores(results: DatasetResults, settings: Study) -> Found:
     comparison = results.given
     ours = {score.kernel: score.values for score in comparison.ranked}
@@ -123,6 +126,7 @@ def scores(results: DatasetResults, settings: Study) -> Found:
         yield found("solver_scores", difference=round(max(gaps), 12))
 
 
+@about("check")
 def convergence(results: DatasetResults, settings: Study) -> Found:
     fits, tuning = results.fits, results.tuning
     stopped: dict[str, list[Fit]] = {}

@@ -6,7 +6,7 @@ from reportgen.results.experiments import OURS
 from reportgen.results.saved import DatasetResults
 from reportgen.spec import Study
 from reportgen.study.findings import rule
-from reportgen.study.findings.rule import Found, found, leaders, printed
+from reportgen.study.findings.rule import Found, about, found, leaders, printed
 
 CHANGED = 0.1  # the share by which a margin or a count must move to be worth a sentence
 
@@ -15,6 +15,7 @@ def _movement(first: float, last: float) -> str:
     return "steady" if abs(last - first) <= CHANGED * max(first, last) else "up" if last > first else "down"
 
 
+@about("penalty")
 def penalty(results: DatasetResults, settings: Study) -> Found:
     part = results.penalty
     assert part
@@ -38,6 +39,7 @@ def penalty(results: DatasetResults, settings: Study) -> Found:
         )
 
 
+@about("sizes")
 def size(results: DatasetResults, settings: Study) -> Found:
     """Judged by one paired difference, from half the rows to all: single steps are mostly noise."""
     part, headline = results.sizes, results.headline(settings)
@@ -81,6 +83,7 @@ def size(results: DatasetResults, settings: Study) -> Found:
     )
 
 
+@about("sizes")
 def cost(results: DatasetResults, settings: Study) -> Found:
     part = results.sizes
     assert part
