@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import sets
-from solver import print_table
+from tables import print_table
 from whole_build import REPORTGEN, measure
 
 from reportgen import build

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from whole_build import REPORTGEN, measure, print_table
+from whole_build import BASELINE, REPORTGEN, Runs, measure, print_runs
 
 from reportgen import build
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--keep", type=Path, help="a folder that keeps the zips for another run")
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as folder:
-        runs: dict[str, list[tuple[float, float]]] = {}
+        runs: Runs = {}
         classes = {name: (options.keep or Path(folder)).resolve() / name for name in CLASSES}
         for name, handed in classes.items():
             if not handed.exists():
@@ -36,10 +36,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if options.baseline:
                 table = files("reportgen.data") / "sonar.csv"
                 baseline = (sys.executable, options.baseline.resolve(), table, "baseline")
-                runs.setdefault("Baseline", []).append(measure(baseline, folder))
+                runs.setdefault(BASELINE, []).append(measure(baseline, folder))
             command = (*REPORTGEN, "verify", handed / "*" / "*.zip")
             runs[f"{options.students} zips, {name}"] = [measure(command, folder)]
-        print_table("Verifying a class", runs, "Baseline", memory=True)
+        print_runs("Verifying a class", runs, BASELINE, memory=True)
 
 
 if __name__ == "__main__":

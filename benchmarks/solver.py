@@ -6,7 +6,7 @@ Prints Markdown tables. A ratio is the faster peer's time over ours, so above 1 
 import argparse
 import os
 import tracemalloc
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import combinations, product
@@ -19,6 +19,7 @@ import numpy as np
 import sets
 from sklearn import svm
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from tables import print_table
 from timing import OURS, PREDICTED_ROWS, SOLVERS, SVC, Run, Stopwatch
 
 from reportgen import SMOClassifier
@@ -39,12 +40,6 @@ HARD_CASES = [
 TOL = 1e-3
 
 Case = tuple[str, str, float]
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 def milliseconds(seconds: float) -> str:
@@ -75,8 +70,10 @@ def check(runs: dict[str, Run], name: str, C: float, X: np.ndarray, y: np.ndarra
     return text if right else f"**WRONG**: {text}", right
 
 
-def compare(title: str, cases: list[Case], sources: dict[str, sets.Source], stopwatch: Stopwatch) -> bool:
-    """Print a table of fits and one of predictions. Return whether every answer was right."""
+def compare(
+    title: str, cases: list[Case], sources: dict[str, sets.Source], stopwatch: Stopwatch
+) -> tuple[list[float], bool]:
+    """Prints tables of fits and predictions. Gives the fits' ratios, and whether all answers were right."""
     ratios, predictions, verdicts = [], [], []
 
     def fits() -> Iterator[list[object]]:
@@ -107,7 +104,7 @@ def compare(title: str, cases: list[Case], sources: dict[str, sets.Source], stop
     )
     if predictions:
         print_table(f"{title}: predict, up to {PREDICTED_ROWS:,} rows", header, predictions)
-    return all(verdicts)
+    return ratios, all(verdicts)
 
 
 def grid(X: np.ndarray, y: np.ndarray) -> bool:
@@ -160,8 +157,8 @@ def memory(sources: dict[str, sets.Source]) -> None:
     print_table(f"Memory for an RBF fit on {name}", ["Rows", "Peak allocated above the data, MB"], rows)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Return 1 if any answer was wrong. Times never decide the status."""
+def main(arguments: Sequence[str] | None = None) -> tuple[dict[str, list[float]], bool]:
+    """The ratios in each table of fits, and whether every answer was right."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="CSV files, label last; default: generated data")
     parser.add_argument("--table", action="append", choices=TABLES, help="fit includes predict; repeats")
@@ -185,7 +182,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             [*product(sets.UNTUNED, ["linear"], Cs[:1]), *product(sets.UNTUNED, ["rbf"], Cs)],
         ),
     }
-    right = True
+    ratios, right = {}, True
     for table in tables:
         if table == "grid":
             right &= grid(*real["sonar"]())
@@ -200,9 +197,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 if kernel != "laplacian" or len(sources[name]()[1]) <= MOST_LAPLACIAN_ROWS
             ]:
                 with closing(Stopwatch(options.limit)) as stopwatch:
-                    right &= compare(title, chosen, sources, stopwatch)
-    return int(not right)
+                    ratios[table], correct = compare(title, chosen, sources, stopwatch)
+                right &= correct
+    return ratios, right
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(not main()[1])  # times never decide the status

@@ -3,11 +3,14 @@
 import argparse
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
+from reading import peak_megabytes
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import SVC
+from tables import print_table
 
 from reportgen import SMOClassifier
 
@@ -23,14 +26,14 @@ def texts(rows: int, features: int, words: int = 60) -> tuple[csr_matrix, np.nda
     return TfidfTransformer().fit_transform(csr_matrix((np.ones(used.size), places), (rows, features))), y
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: Sequence[str] | None = None) -> list[tuple[float, float]]:
+    """For each kernel, SVC's time over ours, and the gigabytes that we allocate."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=20_000)
     parser.add_argument("--features", type=int, default=100_000)
     options = parser.parse_args(arguments)
     X, y = texts(options.rows + TESTED, options.features)
-    print(f"\n### Sparse, {options.rows:,} × {options.features:,}\n")
-    print("| Kernel | ours, s | SVC, s | Ratio | Same predictions |\n" + "|---" * 5 + "|")
+    figures, rows = [], []
     for kernel in ("linear", "rbf"):
         SMOClassifier(kernel).fit(X[:2000], y[:2000])
         seconds, models = [], (SMOClassifier(kernel), SVC(kernel=kernel))
@@ -40,7 +43,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
             seconds.append(time.perf_counter() - start)
         same = np.mean(np.equal(*(model.predict(X[:TESTED]) for model in models)))
         ours, theirs = seconds
-        print(f"| {kernel} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.1f} | {same:.1%} |")
+        peak = peak_megabytes(partial(models[0].fit, X[TESTED:], y[TESTED:])) / 1000
+        figures.append((theirs / ours, peak))
+        rows.append(
+            [kernel, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}", f"{peak:.2f}", f"{same:.1%}"]
+        )
+    header = ["Kernel", "ours, s", "SVC, s", "Ratio", "Our peak GB", "Same predictions"]
+    print_table(f"Sparse, {options.rows:,} × {options.features:,}", header, rows)
+    return figures
 
 
 if __name__ == "__main__":

@@ -12,38 +12,50 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 from statistics import median
+from threading import Event, Thread
 
 import numpy as np
 import pandas as pd
 import psutil
 import sets
+from tables import print_table
 
 REPORTGEN = (str(Path(sys.executable).with_name("reportgen")),)
 SONAR = (*REPORTGEN, "build", "--dataset", "sonar")
 EVERY_FORMAT = ("--format", "html", "--format", "pdf", "--format", "docx")
 Command = Sequence[object]
+Runs = dict[str, list[tuple[float, float]]]  # what `measure` gave in each turn
+
+BASELINE = "Baseline"
+ENGLISH, CHINESE = "Sonar, uncached, English", "Sonar, uncached, Chinese"
+COVER, NOTE = "Sonar, only the cover changed", "Sonar, only a note changed"
+WITH_WORD = {name: f"{name}, with Word too" for name in (ENGLISH, NOTE)}
+WATCHED, FIRST = "Under --watch, from saving a note", "Sonar, first build after installing"
+GENERATED = "10,000 × 20, generated"
 
 
 def measure(command: Command, folder: str, status: int = 0, **environment: str) -> tuple[float, float]:
     """Seconds, and the peak of the process tree's resident gigabytes."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
+    start, sizes, ended = time.perf_counter(), [0], Event()
+    process = subprocess.Popen(
         list(map(str, command)),
         cwd=folder,
         env=os.environ | {"REPORTGEN_CACHE": f"{folder}/cache"} | environment,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
-    while process.poll() is None:
-        if time.perf_counter() - start < 1:
-            time.sleep(0.001)
-            continue
-        with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
-        time.sleep(0.1)
-    if process.returncode != status:
-        raise SystemExit(f"exit status {process.returncode} from {command}")
-    return time.perf_counter() - start, peak / 1e9
+
+    def sample(root: psutil.Process) -> None:
+        while not ended.wait(0.1):
+            with suppress(psutil.Error):
+                sizes.append(sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
+
+    Thread(target=sample, args=[psutil.Process(process.pid)], daemon=True).start()
+    found, seconds = process.wait(), time.perf_counter() - start
+    ended.set()
+    if found != status:
+        raise SystemExit(f"exit status {found} from {command}")
+    return seconds, max(sizes) / 1e9
 
 
 def watched(folder: str, turn: int) -> float:
@@ -61,16 +73,16 @@ def watched(folder: str, turn: int) -> float:
         return time.perf_counter() - start
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: Sequence[str] | None = None) -> Runs:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="holds letter.csv.gz and shuttle.csv.gz")
     parser.add_argument("--baseline", type=Path, help="a script that takes TABLE OUT_DIR; else seconds only")
     parser.add_argument("--limits", action="store_true", help="also the largest tables that are accepted")
-    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--turns", type=int, default=5)
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as folder:
         fresh = (f"{folder}/new{number}" for number in count())
-        runs: dict[str, list[tuple[float, float]]] = {}
+        runs: Runs = {}
 
         def run(name: str, command: Command, status: int = 0, **environment: str) -> None:
             runs.setdefault(name, []).append(measure(command, folder, status, **environment))
@@ -79,37 +91,46 @@ def main(arguments: Sequence[str] | None = None) -> None:
         for turn in range(options.turns):
             if options.baseline:
                 table = files("reportgen.data") / "sonar.csv"
-                run("Baseline", (sys.executable, options.baseline.resolve(), table, "baseline"))
-            run("Sonar, uncached, English", (*SONAR, "--no-cache"))
-            run("Sonar, uncached, Chinese", (*SONAR, "--no-cache", "--lang", "zh"))
-            run("Sonar, only the cover changed", (*SONAR, "--author", turn))
+                run(BASELINE, (sys.executable, options.baseline.resolve(), table, "baseline"))
+            run(ENGLISH, (*SONAR, "--no-cache"))
+            run(WITH_WORD[ENGLISH], (*SONAR, "--no-cache", *EVERY_FORMAT))
+            run(CHINESE, (*SONAR, "--no-cache", "--lang", "zh"))
+            run(COVER, (*SONAR, "--author", turn))
             Path(folder, "notes").mkdir(exist_ok=True)
             Path(folder, "notes/conclusions.md").write_text(f"Turn {turn}: $w_{turn}^2$ in @fig:kernels.")
-            run("Sonar, only a note changed", (*SONAR, "--notes", "notes"))
-            run("The same, with Word too", (*SONAR, "--notes", "notes", *EVERY_FORMAT))
-            runs.setdefault("Under --watch, from saving a note", []).append((watched(folder, turn), 0))
+            run(NOTE, (*SONAR, "--notes", "notes"))
+            run(WITH_WORD[NOTE], (*SONAR, "--notes", "notes", *EVERY_FORMAT))
+            runs.setdefault(WATCHED, []).append((watched(folder, turn), 0))
             cold = {name: next(fresh) for name in ("NUMBA_CACHE_DIR", "MPLCONFIGDIR", "REPORTGEN_CACHE")}
-            run("Sonar, first build after installing", SONAR, **cold)
+            run(FIRST, SONAR, **cold)
         tables = large_tables(options.folder, Path(folder))
         for name, table in (tables | (largest_tables(Path(folder)) if options.limits else {})).items():
             run(name, (*REPORTGEN, "build", "--dataset", table, "--no-cache"))
-        print_table("Whole build", runs, "Baseline", memory=True)
+        print_runs("Whole build", runs, BASELINE, memory=True)
+        print_runs("Starting up", starting_up(folder, 3 * options.turns), "import typer", memory=False)
+    return runs
 
-        runs.clear()
-        for _ in range(5 * options.turns):
-            run("import typer", (sys.executable, "-c", "import typer"))
-            run("--help", (*REPORTGEN, "--help"))
-            run("--version", (*REPORTGEN, "--version"))
-            run("An unknown option", (*REPORTGEN, "build", "--kernal"), 2)
-            run("An unknown kernel", (*REPORTGEN, "build", "--kernel", "gauss"), 2)
-            run("An unknown dataset", (*REPORTGEN, "build", "--dataset", "sonr"), 2)
-        print_table("Starting up", runs, "import typer", memory=False)
+
+def starting_up(folder: str, turns: int) -> Runs:
+    commands = {
+        "import typer": ((sys.executable, "-c", "import typer"), 0),
+        "--help": ((*REPORTGEN, "--help"), 0),
+        "--version": ((*REPORTGEN, "--version"), 0),
+        "An unknown option": ((*REPORTGEN, "build", "--kernal"), 2),
+        "An unknown kernel": ((*REPORTGEN, "build", "--kernel", "gauss"), 2),
+        "An unknown dataset": ((*REPORTGEN, "build", "--dataset", "sonr"), 2),
+    }
+    runs: Runs = {name: [] for name in commands}
+    for _ in range(turns):
+        for name, (command, status) in commands.items():
+            runs[name].append(measure(command, folder, status))
+    return runs
 
 
 def large_tables(data: Path | None, scratch: Path) -> dict[str, Path]:
     X, y = sets.generate(10_000, 20, 2, flip_y=0.1)
     pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(scratch / "generated.csv", index=False)
-    tables = {"10,000 × 20, generated": scratch / "generated.csv"}
+    tables = {GENERATED: scratch / "generated.csv"}
     return tables | {name: data.resolve() / f"{name}.csv.gz" for name in ("letter", "shuttle") if data}
 
 
@@ -126,14 +147,17 @@ def largest_tables(scratch: Path) -> dict[str, Path]:
     return tables
 
 
-def print_table(title: str, runs: dict[str, list[tuple[float, float]]], unit: str, *, memory: bool) -> None:
-    seconds = {name: median(took for took, _ in measured) for name, measured in runs.items()}
-    print(f"\n### {title}\n\n| Command | Seconds | Ratio |" + " Peak GB |" * memory)
-    print("|---|---|---|" + "---|" * memory)
+def medians(runs: Runs) -> dict[str, float]:
+    return {name: median(took for took, _ in measured) for name, measured in runs.items()}
+
+
+def print_runs(title: str, runs: Runs, unit: str, *, memory: bool) -> None:
+    seconds, rows = medians(runs), []
     for name, measured in runs.items():
-        ratio = f"{seconds[name] / seconds[unit]:.2f}" if unit in seconds else ""
-        peak = f" {max(size for _, size in measured):.2f} |" * memory
-        print(f"| {name} | {seconds[name]:.2f} | {ratio} |{peak}", flush=True)
+        ratio = f"{seconds[name] / seconds[unit]:.3f}" if unit in seconds else ""
+        peak = max(size for _, size in measured)
+        rows.append([name, f"{seconds[name]:.2f}", ratio, *[f"{peak:.2f}" if peak else ""] * memory])
+    print_table(title, ["Command", "Seconds", "Ratio", *["Peak GB"] * memory], rows)
 
 
 if __name__ == "__main__":
