@@ -24,7 +24,7 @@ _CLASSES = {
 SOLVERS = [name for name, (module, _) in _CLASSES.items() if find_spec(module.split(".")[0])]
 PREDICTED_ROWS = 5000
 
-_SECONDS_FOR_REPEATS = 1.5
+_SECONDS_FOR_REPEATS = 4.5
 _MOST_REPEATS = 15
 _fitted: dict[str, Any] = {}
 
