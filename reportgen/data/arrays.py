@@ -39,9 +39,11 @@ def read_matlab(data: bytes, sample: int | None) -> Table:
         for name, shape, kind in whosmat(io.BytesIO(data))
         if kind not in ("cell", "struct") or _is_vector(shape)
     }
-    return _tables(
-        "MATLAB", shapes, lambda name: loadmat(io.BytesIO(data), variable_names=[name])[name], sample
-    )
+
+    def read(name: str) -> Any:
+        return loadmat(io.BytesIO(data), variable_names=[name], spmatrix=False)[name]
+
+    return _tables("MATLAB", shapes, read, sample)
 
 
 def read_numpy(data: bytes, sample: int | None) -> Table:
