@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from math import isclose
 from typing import Any
 
-from reportgen.results.experiments import OWN
+from reportgen.results.experiments import OWN, REFERENCE
 from reportgen.wording import tr
 
 # Another CPU can round the last digits of a sum differently; no printed digit is this small.
@@ -13,6 +13,8 @@ _NAMING = ("name", "kind", "experiment", "kernel", "solver", "split")
 # A later release may add kinds, or reorder them.
 _GROUPED_BY = {"fits": ("experiment", "solver"), "findings": ("kind",)}
 _UNCOMPARED = ("svg",)  # how a figure is drawn depends on Matplotlib's version
+# Between AVX2 and AVX-512, about one in 10,000 of SVC's convex fits ends elsewhere.
+_MOST_STRAYS = 5
 _ROC = ("auc", "false_positive_rate", "true_positive_rate")
 
 
@@ -80,19 +82,35 @@ def without_own_solver(results: Any) -> Any:
     )
 
 
-def without_unsteady(results: Any) -> Any:
-    """Without convexity, the last bit of the system's tanh or BLAS can change where training stops.
+def strayed_kernels(saved: Any, fresh: Any) -> set[str]:
+    """Those of the few SVC fits that differ. None if too many do for rounding to be the cause."""
+    kernels = []
+    for datasets in zip(saved["datasets"], fresh["datasets"], strict=True):
+        held, now = (
+            _grouped([fit for fit in one["fits"] if fit["solver"] == REFERENCE], ("experiment", "kernel"))
+            for one in datasets
+        )
+        pairs = (pair for name, fits in held.items() for pair in zip(fits, now.get(name, []), strict=False))
+        kernels += [old["kernel"] for old, new in pairs if any(differences(old, new))]
+    convex = [kernel for kernel in kernels if kernel != "sigmoid"]
+    return set(convex) if len(convex) <= _MOST_STRAYS else set()
 
-    That holds for SVC's sigmoid fits and the neural network, and so for what is measured against them.
+
+def without_unsteady(results: Any, strayed: set[str]) -> Any:
+    """SVC and the neural network take tanh and BLAS from the system, whose last bit can change their path.
+
+    Without convexity that changes the answer, and all that is measured against it. With it, SVC's count
+    of iterations may change, and now and then a fit, which moves SVC's means for that `strayed` kernel.
     """
 
     def depends(item: dict[str, Any]) -> bool:
         kind, sigmoid = str(item.get("kind")), "sigmoid" in (item.get("kernel"), *item.get("kernels", ()))
         solver = item.get("solver", item.get("name") if "gap" in item else None)
-        by_svc = solver == "svc" or kind == "indefinite_kernel" or kind.startswith("own_solver")
+        by_svc = solver == REFERENCE or kind == "indefinite_kernel" or kind.startswith("own_solver")
         return (
             kind == "solver_scores"
             or (sigmoid and by_svc)
+            or (solver == REFERENCE and item.get("kernel") in strayed)
             or solver == "mlp"
             or (kind == "classifier_ranking" and network)
         )
@@ -100,7 +118,8 @@ def without_unsteady(results: Any) -> Any:
     def measured_against(item: dict[str, Any], key: str) -> bool:
         sigmoid = "sigmoid" in (item.get("kernel"), (item.get("setting") or {}).get("kernel"))
         adjusted = network and key == "gap" and "choice" in item and item.get("kernel") is None
-        return adjusted or (sigmoid and key in ("agreement", "decision_error", "references"))
+        path = key == "iterations" and item.get("solver") == REFERENCE
+        return adjusted or path or (sigmoid and key in ("agreement", "decision_error", "references"))
 
     network = any("mlp" in (one.get("classifiers") or {}).get("tried", ()) for one in results["datasets"])
     return _without(

@@ -6,6 +6,7 @@ from typing import Any
 from reportgen.marking.differences import (
     differences,
     drop_untied_curves,
+    strayed_kernels,
     without_own_solver,
     without_unsteady,
 )
@@ -59,12 +60,13 @@ def judge(saved: Json, now: Json | None) -> Checked:
         }
         checked.differences += [tr("findings: {} is missing", kind) for kind in sorted(lost)]
     if everything := list(differences(held, now)):
-        counted = list(differences(without_unsteady(held), without_unsteady(now)))
+        strayed = strayed_kernels(held, now)
+        counted = list(differences(without_unsteady(held, strayed), without_unsteady(now, strayed)))
         checked.differences += counted
         if excused := len(everything) - len(counted):
             checked.remarks.append(
                 tr(
-                    "Not counted: {} values from SVC's sigmoid fits or the neural network differ, "
+                    "Not counted: {} values from SVC or the neural network differ, "
                     "as they can between systems.",
                     excused,
                 )

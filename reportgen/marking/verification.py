@@ -71,7 +71,9 @@ def _verified(
             lambda at: workers.call(read_submission, paths[at], Path(scratch, str(at)), teacher, alone),
             len(paths),
         )
-        studies = _Studies(workers, cores, len({one.key for one in read if isinstance(one, Submission)}))
+        distinct = len({one.key for one in read if isinstance(one, Submission)})
+        # A lone study takes as many threads as its table can afford, as in a build.
+        studies = _Studies(workers, max(1, cores // distinct) if distinct > 1 else run.jobs)
 
         def checked(at: int) -> Any:
             one = read[at]
@@ -108,8 +110,8 @@ def _teacher(tables: list[Source], config: Location | None, options: dict[str, A
 
 
 class _Studies:
-    def __init__(self, workers: Workers, cores: int, distinct: int) -> None:
-        self._workers, self._jobs = workers, max(1, cores // max(1, distinct))
+    def __init__(self, workers: Workers, jobs: int | None) -> None:
+        self._workers, self._jobs = workers, jobs
         self._locks: dict[str, Lock] = {}
         self._known: dict[str, str | Exception] = {}
 

@@ -8,6 +8,7 @@ import pytest
 from reportgen import render
 from reportgen.config import resolve
 from reportgen.results.storage import read_stored, restore
+from reportgen.study import run
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,6 +26,14 @@ def saved(here, draft, blobs):
         render("out", jobs=1)
 
     return edit
+
+
+@pytest.mark.parametrize(("flags", "threads"), [((), 1), (("--jobs", "3"), 3)])
+def test_a_lone_study_takes_the_threads_that_its_table_affords(saved, cli, monkeypatch, flags, threads):
+    asked, workers = [], run.workers
+    monkeypatch.setattr(run, "default_jobs", lambda _: 1)
+    monkeypatch.setattr(run, "workers", lambda jobs, address: asked.append(jobs) or workers(jobs, address))
+    assert (cli("verify", "out", *flags).status, asked) == (0, [threads])
 
 
 def test_untouched_results_match(saved, cli):
@@ -126,7 +135,7 @@ def test_format_1_verifies_with_its_old_defaults_as_settings(here, cli):
     assert (settings.class_weight, settings.search, settings.laplacian_scale) == ("none", "narrow", "plain")
     assert cli("verify", fixture).status == 0
     results = json.loads((fixture / "results.json").read_bytes())
-    results["datasets"][0]["fits"][3]["correct"] -= 1
+    next(fit for fit in results["datasets"][0]["fits"] if fit["solver"] == "smo")["correct"] -= 1
     Path("results.json").write_text(json.dumps(results))
     assert cli("verify", ".").status == 1
 
@@ -137,16 +146,31 @@ def test_what_the_saved_run_did_not_measure_is_no_difference(saved, cli):
 
 
 @pytest.mark.parametrize(
-    ("solver", "kernel", "status"), [("svc", "sigmoid", 0), ("smo", "sigmoid", 1), ("svc", "rbf", 1)]
+    ("solver", "kernel", "fits", "mean_of", "status"),
+    [
+        ("svc", "sigmoid", 9, "sigmoid", 0),
+        ("smo", "sigmoid", 1, "sigmoid", 1),
+        ("svc", "rbf", 5, "rbf", 0),
+        ("svc", "rbf", 6, "rbf", 1),
+        ("svc", "rbf", 0, "rbf", 1),
+        ("svc", "sigmoid", 1, "rbf", 1),
+    ],
 )
-def test_only_svcs_sigmoid_fits_may_differ(here, draft, cli, solver, kernel, status):
+def test_only_what_another_cpu_changes_in_svc_may_differ(
+    here, draft, cli, solver, kernel, fits, mean_of, status
+):
     draft(kernel=["rbf", "sigmoid"])
     results = json.loads(Path("out/results.json").read_bytes())
-    fit = next(
-        fit for fit in results["datasets"][0]["fits"] if (fit["solver"], fit["kernel"]) == (solver, kernel)
-    )
-    fit["correct"] -= 1
+    (iris,) = results["datasets"]
+
+    def of(items, solver, kernel):
+        return [one for one in items if (one["solver"], one["kernel"]) == (solver, kernel)]
+
+    for fit in of(iris["fits"], solver, kernel)[:fits]:
+        fit["correct"] -= 1
+    of(iris["kernels"]["scores"], "svc", mean_of)[0]["n_support"] += 0.1
+    of(iris["check"]["runs"], "svc", "rbf")[0]["iterations"] += 2
     Path("out/results.json").write_text(json.dumps(results))
     render("out", jobs=1)
     result = cli("verify", "out")
-    assert (result.status, "sigmoid" in result.out) == (status, kernel == "sigmoid")
+    assert (result.status, "Not counted" in result.out) == (status, True)
