@@ -135,15 +135,14 @@ def large_tables(data: Path | None, scratch: Path) -> dict[str, Path]:
 
 
 def largest_tables(scratch: Path) -> dict[str, Path]:
-    """Clusters that overlap heavily, so that most rows are support vectors."""
+    """Clusters that overlap heavily, so that most rows are support vectors. The last file has 200 MB."""
     generator, tables = np.random.default_rng(0), {}
-    for rows, columns, classes in ((200_000, 10, 2), (20_000, 20, 200), (1_000, 10_000, 2)):
+    for rows, columns, classes in ((200_000, 10, 2), (20_000, 20, 200), (5_000, 10_000, 2)):
         y = np.arange(rows) % classes
         X = generator.normal(size=(rows, columns)) + generator.normal(0, 0.3, (classes, columns))[y]
         path = tables[f"{rows:,} × {columns:,}, {classes} classes"] = scratch / f"largest{rows}.csv"
-        pd.DataFrame(X.round(3)).add_prefix("x").assign(label=[f"c{one}" for one in y]).to_csv(
-            path, index=False
-        )
+        table = pd.DataFrame((100 * X + 500).clip(0, 998).astype(np.int16)).add_prefix("x")
+        table.assign(label=[f"c{one}" for one in y]).to_csv(path, index=False)
     return tables
 
 

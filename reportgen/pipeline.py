@@ -25,6 +25,7 @@ from reportgen.output import alerts, archive
 from reportgen.output.publish import publish, require_ours
 from reportgen.output.recall import named_as_saved, saved_options
 from reportgen.own.program import Code
+from reportgen.processes import run_apart
 from reportgen.report.content.cover import cover_fields, file_stem, safe_name
 from reportgen.report.content.page import Page, compose
 from reportgen.report.content.templating import compiling, require_known_templates
@@ -43,6 +44,7 @@ from reportgen.wording import one_language, tr
 
 log = logging.getLogger(__name__)
 Location = str | Path
+READ_APART = 8 * 2**20  # bytes. Reading leaves up to ten times a file's size with the allocator.
 
 
 @one_language()
@@ -193,7 +195,9 @@ def _read(spec: Spec) -> list[Dataset]:
     log.debug(tr("reading the data"))
     from reportgen.data.load import load
 
-    return load(spec.run.dataset, spec.study, spec.run.given)
+    read = partial(load, spec.run.dataset, spec.study, spec.run.given)
+    size = sum(map(sources.size_of, (*spec.run.dataset, *spec.run.given.values())))
+    return run_apart(read) if size > READ_APART and spec.run.jobs != 1 else read()
 
 
 def _told(datasets: list[Dataset]) -> list[Dataset]:

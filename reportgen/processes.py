@@ -5,11 +5,15 @@ import gc
 import os
 import signal
 import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from threading import Thread
 from threading import enumerate as threads
-from typing import Any
+from typing import Any, TypeVar
 
 from reportgen.wording import speak, spoken
+
+Value = TypeVar("Value")
 
 
 def collect_seldom() -> None:
@@ -34,6 +38,18 @@ def close_pool(pool: Any) -> None:
     for thread in threads():
         if thread.name == "QueueFeederThread":
             thread.join(0.1)  # another pool's would never end
+
+
+def run_apart(task: Callable[[], Value]) -> Value:
+    """In a process of its own, which takes with it all the memory that the task has freed."""
+    pool = new_pool(1)
+    try:
+        value: Value = pool.submit(task).result()
+    except BrokenExecutor:
+        raise MemoryError from None
+    finally:
+        close_pool(pool)
+    return value
 
 
 def _serve(parent: int, language: str) -> None:

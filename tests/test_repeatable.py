@@ -75,6 +75,18 @@ def test_classifiers_compared_in_processes_score_as_they_do_in_this_one(blobs, h
     assert alone == apart
 
 
+def test_a_large_file_read_in_another_process_gives_the_same_results(blobs, here, draft, monkeypatch):
+    blobs().to_csv("mine.csv", index=False)
+    draft("mine.csv", cache=False)
+    expected, apart = Path("out/results.json").read_bytes(), Mock(wraps=pipeline.run_apart)
+    monkeypatch.setattr(pipeline, "READ_APART", 100)
+    monkeypatch.setattr(pipeline, "run_apart", apart)
+    draft("mine.csv", cache=False, jobs=2)
+    assert (apart.call_count, Path("out/results.json").read_bytes()) == (1, expected)
+    with pytest.raises(InputError, match=r"mine\.csv.*absent"):
+        draft("mine.csv", target="absent", jobs=2)
+
+
 @pytest.mark.parametrize(("rows", "columns", "jobs"), [(200, 60, 16), (10_000, 20, 3), (800, 10_000, 1)])
 def test_a_large_table_gets_fewer_threads_than_cores(rows, columns, jobs, monkeypatch, caplog):
     monkeypatch.setattr(execute, "cpu_count", lambda: 16)

@@ -86,7 +86,7 @@ def _batches(
     rows: Iterator[NumberedRow], pattern: Pattern, head: list[NumberedRow], skipped: list[int]
 ) -> Iterator[list[NumberedRow]]:
     """The rows, some at a time. Totals and notes at the very end go to `skipped` instead."""
-    size = max(_CELLS_AT_ONCE // pattern.width, 2 * MAX_TITLE_ROWS)
+    size = max(_CELLS_AT_ONCE // pattern.width, MAX_TITLE_ROWS)
     batch = list(islice(rows, size))
     while more := list(islice(rows, size)):
         yield batch[:-MAX_TITLE_ROWS]

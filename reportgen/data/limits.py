@@ -33,7 +33,7 @@ def affordable_rows(columns: int, classes: int) -> int:
 
 def affordable_threads(rows: int, columns: int, classes: int) -> int:
     """How many splits can be fitted at once within 1.5 GB. The sizes are in bytes, as measured."""
-    copies = 36 * rows * columns  # reading leaves as much with the allocator
+    copies = 36 * rows * columns  # of the table, in each thread and in the study itself
     kernel_values, coefficients = min(24 * rows**2, 220e6), 80 * rows * classes
     return max(1, int((_FREE_BYTES - copies) // (copies + kernel_values + coefficients)))
 

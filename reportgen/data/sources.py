@@ -88,6 +88,11 @@ def fingerprint(source: Source) -> str:
     return digest.hexdigest()
 
 
+def size_of(source: object) -> int:
+    """In bytes, if it is a file."""
+    return locate(source).stat().st_size if isinstance(source, str | Path) and not is_builtin(source) else 0
+
+
 def locate(source: str | Path) -> Path:
     """The file that a source names, if it is there and within the size limit."""
     with _opening(source):

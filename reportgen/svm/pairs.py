@@ -45,9 +45,9 @@ def _pairs_by_first_class(n_classes: int) -> Iterator[tuple[int, slice]]:
         start = stop
 
 
-def join_halves(halves: list[Floats]) -> Floats:
+def join_halves(halves: list[Floats] | Floats) -> Floats:
     """Sum, for each pair, what its two classes contribute. halves[c] has dual_coef's lines."""
-    k, stacked = len(halves), np.array(halves)
+    k, stacked = len(halves), np.asarray(halves)
     joined = np.empty((k * (k - 1) // 2, *halves[0].shape[1:]))
     for first, pairs in _pairs_by_first_class(k):
         np.add(stacked[first, first:], stacked[first + 1 :, first], out=joined[pairs])

@@ -12,7 +12,7 @@ from reportgen.svm.jit import Floats, Ints
 from reportgen.svm.kernels import Kernel
 from reportgen.svm.lanes import LANES
 from reportgen.svm.machine import hard_bound
-from reportgen.svm.pairs import join_halves, public_sign, sort_by_class, vote
+from reportgen.svm.pairs import Fits, join_halves, public_sign, sort_by_class, vote
 from reportgen.svm.panels import measure, pack
 from reportgen.svm.smo import MAX_ITERATIONS
 from reportgen.svm.state import GAP, INTERCEPT
@@ -70,14 +70,23 @@ def sweep(
         warm = rising and kernel.positive_semidefinite
         bounds = [C if np.isfinite(C) else hard_bound(kernel, X) for C in Cs]
         fits = solve_dense(kernel.apply(K), starts, weights, bounds, _TOL, limit, warm=warm)
-        lines = fits.dual_coef.reshape(-1, len(X))
-        weighted = [(lines[:, rows].copy(), tests) for rows, tests in classes]
         for top in range(0, n_test, batch * LANES):
             some, rows = slice(top // LANES, top // LANES + batch), slice(top, top + batch * LANES)
-            halves = [measure(own, tests[some].copy()).reshape(k - 1, len(Cs), -1) for own, tests in weighted]
-            decisions = join_halves(halves)[:, :, : n_test - top] + fits.summary[INTERCEPT, :, :, None]
-            codes = vote(public_sign(k) * decisions.reshape(len(decisions), -1).T, k)
+            decisions = _decide(fits, [(own, tests[some]) for own, tests in classes])[:, :, : n_test - top]
+            codes = vote(decisions.reshape(len(decisions), -1).T, k)
             result.predictions[index, :, rows] = codes.reshape(len(Cs), -1)
-            result.values[index, :, rows] = public_sign(k) * decisions[0]
+            result.values[index, :, rows] = decisions[0]
         result.converged[index] = fits.summary[GAP].max(axis=0) <= _TOL
     return result
+
+
+def _decide(fits: Fits, classes: list[tuple[slice, Floats]]) -> Floats:
+    """Pairs x Cs x test rows, with the public signs. With many classes each copy is large."""
+    lines = fits.dual_coef.reshape(-1, fits.dual_coef.shape[2])
+    halves = np.empty((len(classes), *fits.dual_coef.shape[:2], len(classes[0][1]) * LANES))
+    for half, (rows, tests) in zip(halves, classes, strict=True):
+        half[:] = measure(lines[:, rows].copy(), tests.copy()).reshape(half.shape)
+    decisions = join_halves(halves)
+    decisions += fits.summary[INTERCEPT, :, :, None]
+    decisions *= public_sign(len(classes))
+    return decisions

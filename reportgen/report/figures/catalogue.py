@@ -1,5 +1,6 @@
 """Which figures each part of the results has. Nothing here imports Matplotlib until one is drawn."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -96,6 +97,7 @@ def draw(name: str, part: Record, words: Words) -> Drawing | None:
     from reportgen.report.figures.style import styled, to_svg
 
     module, _, function = FIGURES[name].function.partition(".")
+    gc.collect(1)  # the last figure, which is full of cycles; a full collection would take too long
     with styled(words.font):
         plot = getattr(import_module(f"{__package__}.{module}"), function)(
             part, words, *FIGURES[name].arguments

@@ -1,11 +1,13 @@
 """Sets the solvers side by side on the worked example. One function judges them all, in float64."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 import numpy as np
 
-from reportgen.results.experiments import OURS, REFERENCE, Fit, SolverCheck, SolverRun
+from reportgen.results.experiments import OURS, REFERENCE, SolverCheck, SolverRun
 from reportgen.results.theory import WorkedStep
 from reportgen.spec import Setting
 from reportgen.study.candidates import ours, svc
@@ -108,7 +110,15 @@ class _Bench:
         unpassed = solver.unpassed(self.setting) + presumed
         return replace(answer, affine=curved and straight, graded=model.graded, unpassed=unpassed)
 
-    def judge(self, solver: str, answer: _Answer, reference: _Answer) -> tuple[SolverRun, Fit]:
+    def compare(self, own: list[OwnSolver]) -> list[tuple[SolverRun, Outcome]]:
+        """One by one, since with many classes each answer holds hundreds of megabytes."""
+        reference = self.svc()
+        solvers: dict[str, Callable[[], _Answer]] = {OURS: self.smo, "textbook": self.textbook}
+        solvers[REFERENCE] = lambda: reference
+        solvers |= {one.name: partial(self.own, one) for one in own}
+        return [self.judge(name, solve(), reference) for name, solve in solvers.items()]
+
+    def judge(self, solver: str, answer: _Answer, reference: _Answer) -> tuple[SolverRun, Outcome]:
         contests = self.trial.contests
         codes = contests.elect(answer.decisions)
         objective = gap = n_support = None
@@ -121,7 +131,7 @@ class _Bench:
             least = 1e-10 * (self.C if inf > self.setting.C else max(map(np.max, answer.alphas)))
             n_support = len(np.unique(np.concatenate([rows[a > least] for (rows, _), a in solved])))
         recorded = replace(ours(self.setting), name=solver, unpassed=answer.unpassed)
-        # In parts, since with many classes each array holds hundreds of megabytes.
+        # In parts, to spare two more such arrays.
         parts = (np.array_split(one.decisions, min(16, len(codes))) for one in (answer, reference))
         distance, scale = np.max(
             [(np.abs(a - b).max(), np.abs(b).max()) for a, b in zip(*parts, strict=True)], 0
@@ -142,7 +152,9 @@ class _Bench:
             affine=answer.affine,
             unpassed=answer.unpassed,
         )
-        return judged, self.trial.record(recorded, codes, n_support, answer.converged)
+        return judged, Outcome(
+            self.trial.record(recorded, codes, n_support, answer.converged), answer.seconds
+        )
 
 
 def _straight(values: Table) -> bool:
@@ -179,16 +191,12 @@ def run(progress: Progress) -> tuple[SolverCheck, list[Outcome]]:
     runs, outcomes, seconds = [], [], {}
     for setting in problem.given:
         bench = _Bench(trial, setting, shown)
-        answers = {OURS: bench.smo(), "textbook": bench.textbook(), REFERENCE: bench.svc()}
-        answers |= {own.name: bench.own(own) for own in progress.own if setting.kernel in own.manners}
-        for solver, answer in answers.items():
-            judged, fit = bench.judge(solver, answer, answers[REFERENCE])
+        for judged, outcome in bench.compare([own for own in progress.own if setting.kernel in own.manners]):
             runs.append(judged)
-            seconds[f"{setting.kernel}/{solver}"] = (answer.seconds,)
+            seconds[f"{setting.kernel}/{judged.solver}"] = (outcome.seconds,)
             # The worked example has recorded the rest.
-            if fit.experiment == "check" or solver in ("textbook", REFERENCE):
-                outcomes.append(Outcome(fit, answer.seconds))
-        answers.clear()  # with many classes, each holds hundreds of megabytes
+            if outcome.fit.experiment == "check" or judged.solver in ("textbook", REFERENCE):
+                outcomes.append(outcome)
     positive, negative = trial.classes[np.array(trial.contests.sides[shown])]
     part = SolverCheck(
         n_train=len(trial.X_train),
