@@ -5,7 +5,6 @@ Prints Markdown tables. A ratio is the faster peer's time over ours, so above 1 
 
 import argparse
 import os
-import tracemalloc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -17,6 +16,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import sets
+from reading import peak_megabytes
 from sklearn import svm
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from tables import print_table
@@ -147,11 +147,7 @@ def memory(sources: dict[str, sets.Source]) -> None:
     def peak(step: int) -> float:
         rows, labels = X[::step].copy(), y[::step].copy()
         SMOClassifier().fit(rows, labels)  # Loading compiled code is no part of a fit.
-        tracemalloc.start()
-        SMOClassifier().fit(rows, labels)
-        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        return megabytes
+        return peak_megabytes(lambda: SMOClassifier().fit(rows, labels))
 
     rows = [[f"{len(y[::step]):,}", f"{peak(step):.1f}"] for step in (4, 2, 1)]
     print_table(f"Memory for an RBF fit on {name}", ["Rows", "Peak allocated above the data, MB"], rows)
